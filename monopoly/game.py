@@ -17,6 +17,8 @@ from .position import Position, Seat
 from .rules import deeds
 from .trades import Z
 
+CASH = 1500  # for each player, at the start
+
 
 def shares(counts: pd.Series, total: int | pd.Series) -> pd.DataFrame:
     """Each count as a share of `total`, with Wilson's 95% interval.
@@ -74,7 +76,7 @@ class Game:
         self,
         model: Model | None = None,
         players: int | Sequence[Player] = 4,
-        cash: float = 1500,
+        cash: float = CASH,
         houses: int = 32,
         hotels: int = 12,
         auctions: bool = True,

@@ -190,8 +190,8 @@ class Model:
         >>> float(m.head_start()["Go"].round(3))
         -0.055
         """
-        numbered, state = self.tally.roll, naming.find_state(self.moves, start)
-        places = self.tally.by_place(numbered.head_start(numbered.point(state)))
+        chain, state = self.tally.roll, naming.find_state(self.moves, start)
+        places = self.tally.by_place(chain.head_start(chain.point(state)))
         return self._series(places, False, f"head start in ends of rolls{self._whence(state)}")
 
     def by_square(self, series: pd.Series) -> pd.Series:
@@ -434,7 +434,7 @@ class Model:
 
         `squares` names other squares, or groups. With `error`, the result is a pair: the time,
         and a bound on its rounding error. The work doubles with each square, and is shared
-        among `threads`, by default one for each numbered.
+        among `threads`, by default one for each core.
 
         >>> round(m.expected_cover_time("orange"), 5)
         59.59821

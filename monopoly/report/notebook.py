@@ -13,6 +13,7 @@ import pandas as pd
 from IPython import get_ipython
 
 from ..errors import InputError
+from ..game import CASH
 from ..model import Model
 from . import settings, show, study
 from .templates import fill
@@ -63,7 +64,7 @@ def _assigned(cell: str) -> list[str]:
     return names if len(names) == len(lines) else []
 
 
-def needs(model: Model, what: str, cash: float = 1500) -> None:
+def needs(model: Model, what: str, cash: float = CASH) -> None:
     """Stop here unless the board has "prices", "winners", "groups", "cards" or a "ranking"."""
     if reason := study.lacks(model, what, cash):
         raise NotForThisBoard(f"This chapter has nothing to study, because {reason}.")

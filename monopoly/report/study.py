@@ -9,7 +9,7 @@ from scipy.special import stdtrit
 
 from .. import money
 from ..errors import InputError, choice
-from ..game import Game
+from ..game import CASH, Game
 from ..looks import short_names
 from ..model import Model
 from ..player import Player
@@ -101,7 +101,7 @@ def quickest(model: Model, rolls: int | None = None, start: Start = None) -> tup
     return step(model, *steps.idxmin()), steps.min()
 
 
-def lacks(model: Model, what: str, cash: float = 1500) -> str:
+def lacks(model: Model, what: str, cash: float = CASH) -> str:
     """Why the board has no "prices", "winners", "groups", "cards" or "ranking"; or "" if it has."""
     if choice("what", what, ["prices", "winners", "groups", "cards", "ranking"]) == "winners":
         return lacks(model, "prices") or _endless(model, cash)

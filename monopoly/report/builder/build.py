@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Callable
+from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -48,10 +49,12 @@ def build(
 ) -> Path:
     """Write the report into the folder `out`, and return its first page.
 
-    Chapters that `only` leaves out keep the pages that they have there, if any.
+    Chapters that `only` leaves out keep the pages that they have there, if any. Whoever passes
+    `kernels` also ends them.
     """
-    with reserved(Path(out).expanduser().resolve()) as folder, kernels or Kernels() as kernels:
-        _build(folder, assignments, only, kernels)
+    pool = nullcontext(kernels) if kernels else Kernels()
+    with reserved(Path(out).expanduser().resolve()) as folder, pool as running:
+        _build(folder, assignments, only, running)
     return folder.path / "index.html"
 
 
