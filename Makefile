@@ -38,8 +38,8 @@ report/index.html: $(READY) $(SOURCES)
 	@touch $@
 
 test: $(READY) ## Run pytest, then check the notebooks against their stored outputs
-	OPENBLAS_NUM_THREADS=1 $(RUN) pytest -n auto --maxprocesses 4 --dist loadfile
-	OPENBLAS_NUM_THREADS=1 $(RUN) pytest -n auto --maxprocesses 4 --dist loadfile --nbval --nbval-current-env notebooks
+	OPENBLAS_NUM_THREADS=1 $(RUN) pytest --nbval --nbval-current-env \
+		-n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
 
 lab: $(READY) ## Open the notebooks in JupyterLab
 	$(RUN) jupyterlab notebooks

@@ -7,7 +7,7 @@ import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
 
-import monopoly as mp
+from monopoly.chain import cover
 
 settings.register_profile(
     "seeded",
@@ -21,19 +21,19 @@ settings.load_profile("seeded")
 
 @pytest.fixture
 def one_cover_time(monkeypatch, tmp_path_factory):
-    """The longest calculation, which several notebooks make, is made once in a run of the tests."""
-    solve, folder = mp.Model.expected_cover_time, tmp_path_factory.getbasetemp()
+    """The longest calculation, which several tests need, is made once in a run of them."""
+    solve, folder = cover.expected_cover_time, tmp_path_factory.getbasetemp()
     folder = folder.parent if os.environ.get("PYTEST_XDIST_WORKER") else folder
 
-    def remembered(model, squares=None, error=False, **_):
-        key = sha256(repr((model, model.board.to_toml(), squares)).encode()).hexdigest()
-        with FileLock(folder / f"{key}.lock"):
-            if not (folder / key).exists():
-                (folder / key).write_bytes(pickle.dumps(solve(model, squares, error=True)))
-        result = pickle.loads((folder / key).read_bytes())
-        return result if error else result[0]
+    def remembered(chain, start, squares, *how):
+        problem = chain.sparse.toarray().tolist(), start, [each.tolist() for each in squares]
+        path = folder / sha256(repr(problem).encode()).hexdigest()
+        with FileLock(path.with_suffix(".lock")):
+            if not path.exists():
+                path.write_bytes(pickle.dumps(solve(chain, start, squares, *how)))
+        return pickle.loads(path.read_bytes())
 
-    monkeypatch.setattr(mp.Model, "expected_cover_time", remembered)
+    monkeypatch.setattr(cover, "expected_cover_time", remembered)
 
 
 def program(*names):

@@ -45,7 +45,7 @@ def test_the_coupon_collector_within_the_error_bound(size):
     assert ring.expected_cover_time(range(size), threads=1) == mean
 
 
-def test_the_standard_game():
+def test_the_standard_game(one_cover_time):
     model = mp.Model()
     mean, error = model.expected_cover_time(error=True)
     assert mean == approx(143.71737, abs=5e-6) and error < 1e-4

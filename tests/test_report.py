@@ -7,6 +7,7 @@ import shutil
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
+from html import escape
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 from urllib.request import url2pathname
@@ -21,6 +22,7 @@ from monopoly.report.builder.chapters import Chapter, chapters
 from monopoly.report.builder.folder import Folder
 
 CHAPTERS, RECORD = chapters(), ".monopoly-report.json"
+LOCAL_LINKS = "[...document.links].map(a => a.href).filter(link => !/^(http|data:)/.test(link))"
 
 
 def snapshot(out):
@@ -61,17 +63,12 @@ def check_pages(page, out):
         assert page.evaluate("[...document.images].every(i => i.alt && i.naturalWidth)"), file.name
         assert page.locator("figure").count() == page.locator("figcaption").count()
         assert page.inner_text(".answer"), file.name
-        for link in page.evaluate("[...document.links].map(a => a.href)"):
-            if link.startswith(("http", "data:")):
-                continue
-            target, anchor = (
-                Path(url2pathname(urlsplit(link).path)),
-                unquote(urlsplit(link).fragment),
-            )
+        for link in set(page.evaluate(LOCAL_LINKS)):
+            target, anchor = Path(url2pathname(urlsplit(link).path)), urlsplit(link).fragment
             assert target.is_file(), link
-            assert not anchor or f'id="{anchor}"' in target.read_text("utf-8").replace(
-                "&#x27;", "'"
-            ), link
+            assert not anchor or f'id="{escape(unquote(anchor))}"' in target.read_text("utf-8"), (
+                link
+            )
         page.evaluate("document.querySelectorAll('.code').forEach(d => d.remove())")
         text = page.inner_text("main")
         assert not re.findall(

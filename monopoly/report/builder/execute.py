@@ -6,6 +6,7 @@ import platform
 import re
 import sys
 import time
+from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -21,6 +22,7 @@ from .chapters import Chapter, Notebook, serialise, source, tags
 from .kernels import ChapterFailed, Kernels
 
 
+@cache
 def versions() -> dict[str, str]:
     libraries = {
         name: version(name) for name in ("numpy", "scipy", "pandas", "matplotlib", "numba")

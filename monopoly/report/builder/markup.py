@@ -33,6 +33,7 @@ def formula(tex: str, inline: bool) -> str:
     return svg if inline else f'<span class="display">{svg}</span>'
 
 
+@cache
 def code(text: str) -> str:
     coloured = highlight(text, PythonLexer(), HtmlFormatter(nowrap=True))
     return f"<pre><code>{coloured.rstrip()}</code></pre>"

@@ -57,7 +57,7 @@ def render(
 
 
 def rehearse(chapters: list[Chapter]) -> None:
-    """Set the formulas of chapters that have yet to run. They are remembered, and slow to set."""
+    """Set the formulas and code of chapters that have yet to run: it is slow, and remembered."""
     for chapter in chapters:
         Body(chapter, {})
 
