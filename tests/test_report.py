@@ -22,6 +22,7 @@ from monopoly.report.builder.chapters import Chapter, chapters
 from monopoly.report.builder.folder import Folder
 
 CHAPTERS, RECORD = chapters(), ".monopoly-report.json"
+CUT_OFF = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.innerText)"
 LOCAL_LINKS = "[...document.links].map(a => a.href).filter(link => !/^(http|data:)/.test(link))"
 
 
@@ -57,9 +58,10 @@ def check_pages(page, out):
     for file in sorted(out.glob("*.html")):
         page.goto(file.as_uri())
         page.evaluate("document.querySelectorAll('main details').forEach(d => d.open = true)")
-        for width in (1280, 360):
+        for width in (360, 1280):
             page.set_viewport_size({"width": width, "height": 800})
             assert page.evaluate("document.documentElement.scrollWidth") <= width, file.name
+        assert page.locator(".code pre").evaluate_all(CUT_OFF) == [], file.name
         assert page.evaluate("[...document.images].every(i => i.alt && i.naturalWidth)"), file.name
         assert page.locator("figure").count() == page.locator("figcaption").count()
         assert page.inner_text(".answer"), file.name
