@@ -233,6 +233,14 @@ def test_an_empty_cell_is_no_interrupt(tmp_path, monkeypatch):
     assert ">42<" in (tmp_path / "C_mine.html").read_text("utf-8")
 
 
+def test_neighbouring_code_shares_a_fold(tmp_path, runs, monkeypatch):
+    only_chapter(monkeypatch, "first", "second", "third")
+    build.chapters()[0].notebook["cells"][3]["outputs"] = [v4.new_output("stream", text="said")]
+    text = build.build(tmp_path, [], []).with_name("C_mine.html").read_text("utf-8")
+    found = re.findall(r">(Code|first|second|third|said)<", text)
+    assert found == ["Code", "first", "second", "said", "Code", "third"]
+
+
 def test_the_users_files_stay(tmp_path, runs):
     (tmp_path / "notes.txt").write_text("mine", "utf-8")
     build.build(tmp_path, [], ["B"])

@@ -4,6 +4,8 @@ import html
 from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Iterator
+from itertools import groupby
+from operator import itemgetter
 from pathlib import Path
 from typing import Any
 
@@ -111,31 +113,38 @@ class Body:
 
     def _add(self, notebook: dict[str, Any]) -> None:
         for solution, cells in runs_of_cells(notebook):
-            self.answer += "".join(self._cell(cell) for cell in cells if "answer" in tags(cell))
-            shown = [c for c in cells if "answer" not in tags(c) and source(c) != SOLUTION]
-            text = "\n".join(map(self._cell, shown))
+            self.answer += self._html([cell for cell in cells if "answer" in tags(cell)])
+            text = self._html(
+                [c for c in cells if "answer" not in tags(c) and source(c) != SOLUTION]
+            )
             if solution:
                 text = f'<details class="solution"><summary>Solution</summary>{text}</details>'
             self.text += text
 
-    def _cell(self, cell: dict[str, Any]) -> str:
+    def _html(self, cells: list[dict[str, Any]]) -> str:
+        """Cells of code with nothing between them share one fold."""
+        pieces = [piece for cell in cells for piece in self._cell(cell) if piece[1]]
+        return "".join(
+            fold + "\n".join(text for _, text in run) + "</details>" * bool(fold)
+            for fold, run in groupby(pieces, itemgetter(0))
+        )
+
+    def _cell(self, cell: dict[str, Any]) -> list[tuple[str, str]]:
+        """Its pieces: for each, the start of the fold that it goes in, if any, and its HTML."""
         marks = set(tags(cell))
         if cell["cell_type"] == "raw" or marks & HIDDEN or not source(cell).strip():
-            return ""
+            return []
         if cell["cell_type"] == "markdown":
-            return self.markdown.convert(source(cell))
-        code, outputs = markup.code(source(cell)), "\n".join(self._outputs(cell))
+            return [("", self.markdown.convert(source(cell)))]
+        outputs = "", "\n".join(self._outputs(cell))
         folded = cell["metadata"].get("jupyter", {}).get("source_hidden")
         if speaks(cell) or marks & {"prose", "answer"} or folded:
-            return outputs
-        title, unfolded = (
-            "Setup" if "setup" in marks else "Code",
-            bool(marks & {"open", "solution"}),
-        )
-        fold = (
-            f'<details class="code"{" open" * unfolded}><summary>{title}</summary>{code}</details>'
-        )
-        return fold + outputs if unfolded else outputs + fold
+            return [outputs]
+        title = "Setup" if "setup" in marks else "Code"
+        unfolded = bool(marks & {"open", "solution"})
+        fold = f'<details class="code"{" open" * unfolded}><summary>{title}</summary>'
+        code = fold, markup.code(source(cell))
+        return [code, outputs] if unfolded else [outputs, code]
 
     def _outputs(self, cell: dict[str, Any]) -> Iterator[str]:
         outputs = cell["outputs"]
