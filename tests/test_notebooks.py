@@ -71,6 +71,17 @@ def test_the_form(chapter):
 
 
 @each_chapter
+def test_checks_that_luck_could_fail_are_made_at_the_stored_seed(chapter):
+    """And only there: `games >= ...` would fail a reader's run with another seed."""
+    checks = [source(cell) for cell in code_cells(chapter.notebook) if "check" in tags(cell)]
+    for node in ast.walk(ast.parse("\n".join(checks))):
+        if isinstance(node, ast.Compare) and re.fullmatch(
+            r"[\w(, ]*(games|seed)\)?", ast.unparse(node.left)
+        ):
+            assert "seed" in ast.unparse(node) and eval(ast.unparse(node), chapter.parameters)
+
+
+@each_chapter
 def test_nothing_depends_on_a_folded_cell(chapter):
     hidden = set()
     for cell in code_cells(chapter.notebook):

@@ -62,10 +62,10 @@ def ordinal(n: int) -> str:
 def signed(value: float, digits: int = 2) -> str:
     """A number with a true minus sign, and never in scientific notation.
 
-    >>> signed(-0.054), signed(-0.001)
-    ('−0.05', '0.00')
+    >>> signed(-0.054), signed(-0.001), signed(float("inf"))
+    ('−0.05', '0.00', '∞')
     """
-    return f"{value:z,.{digits}f}".replace("-", "−")
+    return f"{value:z,.{digits}f}".replace("-", "−").replace("inf", "∞")
 
 
 def rough(value: float, figures: int = 2) -> str:
