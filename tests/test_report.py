@@ -84,6 +84,8 @@ def test_the_standard_pages(page, tmp_path, runs):
     texts = dict(check_pages(page, tmp_path))
     assert not [name for name, text in texts.items() if re.search(r"\$[a-z]", text)]
     assert "590 rolls" in texts["index.html"] and "$1,500" in texts["09_money.html"]
+    assert texts["index.html"].count("in which every property is landed on") == 1
+    assert texts["12_chains_from_data.html"].count("if you know what to look for") == 2
     assert mp.Chain.read(tmp_path / "downloads/matrix-stay.xlsx") == mp.Model(jail="stay").chain()
     page.goto((tmp_path / "07_rolls_and_turns.html").as_uri())
     page.frame_locator("iframe").locator("#roll-100").click()

@@ -113,10 +113,7 @@ class Body:
 
     def _add(self, notebook: dict[str, Any]) -> None:
         for solution, cells in runs_of_cells(notebook):
-            self.answer += self._html([cell for cell in cells if "answer" in tags(cell)])
-            text = self._html(
-                [c for c in cells if "answer" not in tags(c) and source(c) != SOLUTION]
-            )
+            text = self._html([cell for cell in cells if source(cell) != SOLUTION])
             if solution:
                 text = f'<details class="solution"><summary>Solution</summary>{text}</details>'
             self.text += text
@@ -134,17 +131,19 @@ class Body:
         marks = set(tags(cell))
         if cell["cell_type"] == "raw" or marks & HIDDEN or not source(cell).strip():
             return []
-        if cell["cell_type"] == "markdown":
-            return [("", self.markdown.convert(source(cell)))]
-        outputs = "", "\n".join(self._outputs(cell))
+        written = cell["cell_type"] == "markdown"
+        text = self.markdown.convert(source(cell)) if written else "\n".join(self._outputs(cell))
+        if "answer" in marks:  # a section keeps the answer that it led up to
+            self.answer += text
+            return [("", text)] if self.markdown.sections else []
         folded = cell["metadata"].get("jupyter", {}).get("source_hidden")
-        if speaks(cell) or marks & {"prose", "answer"} or folded:
-            return [outputs]
+        if speaks(cell) or "prose" in marks or folded:
+            return [("", text)]
         title = "Setup" if "setup" in marks else "Code"
         unfolded = bool(marks & {"open", "solution"})
         fold = f'<details class="code"{" open" * unfolded}><summary>{title}</summary>'
         code = fold, markup.code(source(cell))
-        return [code, outputs] if unfolded else [outputs, code]
+        return [code, ("", text)] if unfolded else [("", text), code]
 
     def _outputs(self, cell: dict[str, Any]) -> Iterator[str]:
         outputs = cell["outputs"]
