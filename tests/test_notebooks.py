@@ -75,10 +75,9 @@ def test_checks_that_luck_could_fail_are_made_at_the_stored_seed(chapter):
     """And only there: `games >= ...` would fail a reader's run with another seed."""
     checks = [source(cell) for cell in code_cells(chapter.notebook) if "check" in tags(cell)]
     for node in ast.walk(ast.parse("\n".join(checks))):
-        if isinstance(node, ast.Compare) and re.fullmatch(
-            r"[\w(, ]*(games|seed)\)?", ast.unparse(node.left)
-        ):
-            assert "seed" in ast.unparse(node) and eval(ast.unparse(node), chapter.parameters)
+        left = ast.unparse(node.left) if isinstance(node, ast.Compare) else ""
+        if re.fullmatch(r"[\w(, ]*(games|seed)\)?", left):
+            assert "seed" in left and eval(ast.unparse(node), chapter.parameters)
 
 
 @each_chapter
