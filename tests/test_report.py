@@ -68,9 +68,8 @@ def check_pages(page, out):
         for link in set(page.evaluate(LOCAL_LINKS)):
             target, anchor = Path(url2pathname(urlsplit(link).path)), urlsplit(link).fragment
             assert target.is_file(), link
-            assert not anchor or f'id="{escape(unquote(anchor))}"' in target.read_text("utf-8"), (
-                link
-            )
+            mark = f'id="{escape(unquote(anchor))}"'
+            assert not anchor or mark in target.read_text("utf-8"), link
         page.evaluate("document.querySelectorAll('.code').forEach(d => d.remove())")
         text = page.inner_text("main")
         assert not re.findall(

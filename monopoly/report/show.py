@@ -77,10 +77,8 @@ def _unwrap(text: str) -> str:
 
 
 def _numeric(value: object) -> bool:
-    text = str(value)
-    return len(text) < 32 and sum(map(str.isalpha, text)) < sum(map(str.isdigit, text)) + (
-        "∞" in text
-    )
+    text = str(value).replace("∞", "0")
+    return len(text) < 32 and sum(map(str.isalpha, text)) < sum(map(str.isdigit, text))
 
 
 def with_margin(values: Any, margins: Any, form: str = "{:.1f}") -> Any:
