@@ -12,6 +12,7 @@ import pandas as pd
 from IPython.display import display
 
 from ..plots.style import STYLE
+from .words import typeset
 
 DPI = 160
 Format = str | Callable[[Any], str]
@@ -112,11 +113,7 @@ def _cell(value: Any, form: Format) -> str:
     if isinstance(value, str) and _numeric(value):
         return value.replace("-", "−") if value.startswith("-") else value
     if isinstance(value, Real) and not hasattr(value, "denominator"):
-        return (
-            (form.format if isinstance(form, str) else form)(value)
-            .replace("-", "−")
-            .replace("inf", "∞")
-        )
+        return typeset((form.format if isinstance(form, str) else form)(value))
     return str(value)
 
 

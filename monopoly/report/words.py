@@ -59,13 +59,18 @@ def ordinal(n: int) -> str:
     return PLACES[n - 1] if n <= len(PLACES) else f"{n}{suffix}"
 
 
+def typeset(number: str) -> str:
+    """A formatted number, with the proper signs for minus and infinity."""
+    return number.replace("-", "−").replace("inf", "∞")
+
+
 def signed(value: float, digits: int = 2) -> str:
     """A number with a true minus sign, and never in scientific notation.
 
     >>> signed(-0.054), signed(-0.001), signed(float("inf"))
     ('−0.05', '0.00', '∞')
     """
-    return f"{value:z,.{digits}f}".replace("-", "−").replace("inf", "∞")
+    return typeset(f"{value:z,.{digits}f}")
 
 
 def rough(value: float, figures: int = 2) -> str:
