@@ -3,11 +3,16 @@ import pickle
 import shutil
 from hashlib import sha256
 
+import matplotlib.pyplot as plt
 import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+from traitlets.config import Config
 
 from monopoly.chain import cover
+from monopoly.report import notebook, show
 
 settings.register_profile(
     "seeded",
@@ -34,6 +39,23 @@ def one_cover_time(monkeypatch, tmp_path_factory):
         return pickle.loads(path.read_bytes())
 
     monkeypatch.setattr(cover, "expected_cover_time", remembered)
+
+
+@pytest.fixture
+def run(monkeypatch):
+    """Runs a cell in this process, without saving its figure, and returns what it showed."""
+    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
+    shell.register_magic_function(notebook._say, "cell", "say")
+    monkeypatch.setattr(show, "figure", lambda name, caption, alt: (plt.close(), show.say(caption)))
+
+    def shown(text):
+        with capture_output() as output:
+            shell.run_cell(text, store_history=True).raise_error()
+        return [each.data for each in output.outputs], output.stdout
+
+    yield shown
+    shell.reset()
+    InteractiveShell.clear_instance()
 
 
 def program(*names):

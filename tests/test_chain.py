@@ -72,6 +72,11 @@ def test_several_closed_classes():
     assert chain.hitting_time("a").tolist() == [0, np.inf, np.inf]
 
 
+def test_cycles_of_two_and_three_repeat_together_after_six():
+    chain = mp.Chain(np.eye(5)[[1, 0, 3, 4, 2]])
+    assert chain.classes().period.tolist() == [2, 3] and chain.period == 6
+
+
 def test_a_periodic_chain():
     chain = mp.Chain([[0, 1], [1, 0]])
     assert chain.period == 2 and chain.steady_state().tolist() == [0.5, 0.5]

@@ -11,16 +11,13 @@ from fractions import Fraction
 from itertools import product
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
-from IPython.utils.capture import capture_output
 from jinja2 import meta
-from traitlets.config import Config
 
 import monopoly as mp
 from monopoly.cli import main
-from monopoly.report import notebook, show, templates
+from monopoly.report import notebook, templates
 from monopoly.report.builder.chapters import chapters, for_students, source, speaks, tags
 
 CHAPTERS = chapters()
@@ -113,23 +110,6 @@ def test_student_copies(tmp_path):
     assert "Solution" not in json.dumps(book)
 
 
-@pytest.fixture
-def run(monkeypatch):
-    """Runs a cell in this process, without saving its figure, and returns what it showed."""
-    shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
-    shell.register_magic_function(notebook._say, "cell", "say")
-    monkeypatch.setattr(show, "figure", lambda name, caption, alt: (plt.close(), show.say(caption)))
-
-    def shown(text):
-        with capture_output() as output:
-            shell.run_cell(text, store_history=True).raise_error()
-        return [each.data for each in output.outputs], output.stdout
-
-    yield shown
-    shell.reset()
-    InteractiveShell.clear_instance()
-
-
 @each_chapter
 def test_a_cell_run_twice_changes_nothing(chapter, run, one_cover_time, tmp_path):
     """On the smallest board, with no salary so that its games end, and in a student's copy."""
@@ -139,6 +119,21 @@ def test_a_cell_run_twice_changes_nothing(chapter, run, one_cover_time, tmp_path
     for text in cells:
         first, second = (re.sub(r"Out\[\d+\]", "", str(run(text))) for _ in range(2))
         assert first == second, text
+
+
+def test_no_walk_turns_on_the_last_bit_of_a_float(run):
+    """Chapter 12 simulates a chain that it computes, and CPUs round a product differently."""
+    (chapter,) = (each for each in CHAPTERS if each.number == "12")
+    for text in map(source, code_cells(chapter.notebook)):
+        run(text)
+        if "squares = mp.Chain(" in text:
+            break
+    walk = "print(squares.simulate(2000, limit, seed).tolist())"
+    usual = run(walk)[1]
+    nudged = text.replace("* P)", "* P * (1 + 1e-15 * np.sin(range(120))))")
+    assert nudged != text
+    run(nudged)
+    assert run(walk)[1] == usual
 
 
 def words_of(run, stem, board):

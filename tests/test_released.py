@@ -1,4 +1,4 @@
-"""What version 1.0.0 gave its users still works. tests/released holds what that version made."""
+"""What earlier versions gave their users still works. tests/released holds what they made."""
 
 import hashlib
 import importlib
@@ -12,22 +12,31 @@ from pathlib import Path
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+import seeded_games
 
 import monopoly as mp
 from monopoly.report import show, study
 
 HERE = Path(__file__).parent / "released"
-SEEDED = json.loads((HERE / "seeded.json").read_bytes())
+SEEDED = {
+    call: digest
+    for path in sorted(HERE.rglob("seeded.json"))
+    for call, digest in json.loads(path.read_bytes()).items()
+}
+GAMES = json.loads((HERE / "1.1.0/games.json").read_bytes())
 
 
-def test_names_and_arguments():
-    for line in (HERE / "names.txt").read_text("utf-8").splitlines():
+@pytest.mark.parametrize("path", ["names.txt", "1.1.0/names.txt"])
+def test_names_and_arguments(path):
+    """An argument that ends in = could only be given by name."""
+    for line in (HERE / path).read_text("utf-8").splitlines():
         module, name, *arguments = re.split("[: ]", line)
         found = reduce(getattr, name.split("."), importlib.import_module(module))
         if arguments:
             now = list(inspect.signature(found).parameters)
-            named = [argument for argument in arguments if argument != "settings"]
-            assert now[: len(named)] == named, line
+            in_order = [a for a in arguments if a != "settings" and not a.endswith("=")]
+            assert now[: len(in_order)] == in_order, line
+            assert {a[:-1] for a in arguments if a.endswith("=")} <= set(now), line
 
 
 @pytest.mark.parametrize("call", SEEDED)
@@ -44,6 +53,33 @@ def test_a_readers_copy_of_a_notebook(path, monkeypatch, one_cover_time):
     for cell in json.loads(path.read_bytes())["cells"]:
         exec(re.sub(r"(?m)^games = [\d_]+", "games = 3_000", cell["source"]), values)
     assert "say" in values
+
+
+@pytest.mark.parametrize("text", GAMES)
+def test_seeded_games_stories_and_odds(text):
+    game, start = seeded_games.set_up(text)
+    assert list(seeded_games.summaries(game, start)) == GAMES[text]["games"]
+    odds = game.odds(seeded_games.GAMES, seeded_games.SEED, seeded_games.ROUNDS, start)
+    assert (odds.chance * seeded_games.GAMES).round().tolist() == GAMES[text]["wins"]
+
+
+@pytest.mark.parametrize("path", sorted(HERE.glob("1.1.0/notebooks/*")), ids=lambda path: path.stem)
+def test_a_readers_copy_of_a_notebook_with_templates(path, run, one_cover_time):
+    shown = []
+    for cell in json.loads(path.read_bytes())["cells"]:
+        shown += run(re.sub(r"(?m)^games = [\d_]+", "games = 1_000", cell["source"]))[0]
+    assert any("text/markdown" in output for output in shown)
+
+
+def test_a_written_position_of_format_1():
+    prisoner = mp.State("In Jail", attempts=2)
+    owns = {"orange": "hotel", "St. James": 3, "Short Line": 0}
+    seats = [
+        mp.Seat(640.5, prisoner, owns, ["Short Line"], jail_cards=1, name="Zoë"),
+        mp.Seat(90, 24, ["Boardwalk"]),
+        mp.Seat(out=True),
+    ]
+    assert mp.Position.read(HERE / "1.1.0/table.toml") == mp.Position(seats, 1, 75, uneven=True)
 
 
 def test_board_files_of_format_1():
