@@ -8,7 +8,9 @@ import numpy as np
 from pydtmc import MarkovChain
 
 given = np.load(Path(sys.argv[1], "given.npz"))
-matrix, names, steps = given["matrix"], given["names"].tolist(), given["steps"].tolist()
+matrix = given["matrix"]
+names = given["names"].tolist()
+steps = given["steps"].tolist()
 works = [
     lambda: MarkovChain(matrix, names).mean_first_passage_times_to(),
     lambda: (
@@ -17,7 +19,8 @@ works = [
         ).p
     ),
 ]
-times, answers = np.zeros((3, len(works))), {}
+times = np.zeros((3, len(works)))
+answers = {}
 for k, j in np.ndindex(times.shape):
     start = time.perf_counter()
     answers[j] = works[j]()

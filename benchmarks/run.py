@@ -24,7 +24,8 @@ Work = Callable[[], Any]
 
 def seconds(repeats: int, *works: Work) -> list[tuple[float, Any]]:
     """The median time of each work, and its answer. They take turns, to share any noise."""
-    times, answers = np.zeros((repeats, len(works))), {}
+    times = np.zeros((repeats, len(works)))
+    answers = {}
     for k, j in np.ndindex(times.shape):
         start = time.perf_counter()
         answers[j] = works[j]()
@@ -62,7 +63,9 @@ def python(code: str) -> list[float]:
 
 
 def plain_settling_time(matrix: np.ndarray, squares: np.ndarray, final: np.ndarray) -> int:
-    x, total, last = np.eye(len(matrix))[0], np.zeros(len(matrix)), 0
+    x = np.eye(len(matrix))[0]
+    total = np.zeros(len(matrix))
+    last = 0
     for n in range(1, 3144):
         x = x @ matrix
         total += x
@@ -73,10 +76,12 @@ def plain_settling_time(matrix: np.ndarray, squares: np.ndarray, final: np.ndarr
 
 def contests(folder: Path) -> Iterator[tuple[str, Work, Work, int, float, float]]:
     """Each gives a name, our way, the other way, repeats, a target ratio and a tolerance."""
-    m, rolls = mp.Model(), 10**7
+    m = mp.Model()
+    rolls = 10**7
     matrix, large = (np.array(x.chain().matrix) for x in (m, mp.Model(long_board(1200))))
     squares = np.array([state.square for state in m.states])
-    final, peer = np.argsort(m.steady_state().to_numpy()), quantecon.MarkovChain(matrix)
+    final = np.argsort(m.steady_state().to_numpy())
+    peer = quantecon.MarkovChain(matrix)
     paths = []
 
     def peer_simulation() -> float:
@@ -156,7 +161,9 @@ def against_pydtmc(folder: Path) -> Iterator[str]:
         "`Chain.fit`, 10⁶ steps": lambda: mp.Chain.fit(steps, names).matrix.to_numpy(),
     }
     for k, (name, work) in enumerate(works.items()):
-        memory, ((a, answer),), b = peak(work), seconds(7, work), theirs["times"][k]
+        memory = peak(work)
+        ((a, answer),) = seconds(7, work)
+        b = theirs["times"][k]
         apart = ~np.eye(len(matrix), dtype=bool)  # its diagonal of passage times is zero
         if not np.allclose(answer[apart], theirs[f"arr_{k}"][apart]):
             sys.exit(f"The answers differ: {name}")
@@ -164,7 +171,9 @@ def against_pydtmc(folder: Path) -> Iterator[str]:
 
 
 def whole_games() -> Iterator[str]:
-    game, games, rolls = mp.Game(), 100_000, 10**8
+    game = mp.Game()
+    games = 100_000
+    rolls = 10**8
     played = game.play(games, seed=1).rolls.sum()
     (one, _), (two, _), (bare, _) = seconds(
         5,
@@ -174,7 +183,7 @@ def whole_games() -> Iterator[str]:
     )
     memory = [peak(lambda: game.play(games, seed=1)), "–"]
     name = f"10⁵ games of four, {played:,} rolls | `simulate`, as many rolls"
-    yield row(name, one, bare * played / rolls, 1 / 12, memory)
+    yield row(name, one, bare * played / rolls, 1 / 15, memory)
     yield row("the same on two threads | one thread", two, one, 1.7, memory)
 
 

@@ -2,18 +2,21 @@
 
 from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from . import classroom, export, game, looks, money, plots
+    from . import classroom, export, games, looks, money, plots
+    from ._moved import game
     from .board import EDITIONS, Board, Card, Square
     from .chain import Chain
     from .errors import InputError, NeverSettles
-    from .game import Game
+    from .games.game import Game
+    from .games.player import Player
+    from .games.position import Position
+    from .games.seat import Seat
     from .interactive import explorer
     from .model import Model
-    from .player import Player
-    from .position import Position, Seat
     from .rules.moves import State
 
 __version__ = "1.1.0"
@@ -35,20 +38,39 @@ __all__ = [
     "explorer",
     "export",
     "game",
+    "games",
     "looks",
     "money",
     "plots",
 ]
-_HOMES = "errors chain board rules.moves model player position game interactive"
+_HOMES = {
+    "EDITIONS": "board",
+    "Board": "board",
+    "Card": "board",
+    "Chain": "chain",
+    "Game": "games.game",
+    "InputError": "errors",
+    "Model": "model",
+    "NeverSettles": "errors",
+    "Player": "games.player",
+    "Position": "games.position",
+    "Seat": "games.seat",
+    "Square": "board",
+    "State": "rules.moves",
+    "explorer": "interactive",
+}
+
+# Released import paths, such as `monopoly.player`, whose code now lives elsewhere.
+__path__.append(str(Path(__file__).parent / "_moved"))
 
 
 def __getattr__(name: str) -> Any:
     """Import each part on first use: its libraries take longer to load than a model to solve."""
+    if name in _HOMES:
+        home = import_module(f".{_HOMES[name]}", __name__)
+        return globals().setdefault(name, getattr(home, name))
     if name.isidentifier() and not name.startswith("_") and find_spec(f".{name}", __name__):
         return import_module(f".{name}", __name__)
-    for home in _HOMES.split() if name in __all__ else ():
-        if hasattr(module := import_module(f".{home}", __name__), name):
-            return globals().setdefault(name, getattr(module, name))
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

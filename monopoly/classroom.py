@@ -48,7 +48,9 @@ def _moves(model: Model | None) -> Moves:
 
 
 def _factors(moves: Moves, redraw: bool) -> dict[str, ExactRows]:
-    squares, jail, one = range(moves.size), moves.board.jail, Fraction(1)
+    squares = range(moves.size)
+    jail = moves.board.jail
+    one = Fraction(1)
     cards: list[list[tuple[int, Fraction]]] = [[] for _ in squares]
     for square, landings in enumerate(moves.landings_on):
         for landing in landings:

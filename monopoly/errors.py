@@ -1,9 +1,11 @@
 """The package's errors, the limits on its input, and the checks that raise them."""
 
 import dataclasses
+import math
+import re
 from collections.abc import Iterable
 from difflib import get_close_matches
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any
 
 # docs/boards.md lists these limits.
@@ -105,6 +107,22 @@ def whole(place: str, value: object, low: int, high: int) -> int:
     if not low <= int(value) <= high:
         raise InputError(f"{place}: {int(value)} is outside the limits, {low:,} to {high:,}")
     return int(value)
+
+
+def text(place: str, value: object) -> str:
+    """Return `value` without stray spaces, if it is text."""
+    if not isinstance(value, str) or not value.strip():
+        raise InputError(f"{place}: needs some text, not {value!r}")
+    return " ".join(re.sub(r"[\x00-\x1f]", " ", value).split())
+
+
+def money(place: str, value: Any, signed: bool = False) -> float:
+    """Return `value` if it is an amount of money. Whole amounts become ints."""
+    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+        raise InputError(f"{place}: {value!r} is not an amount of money")
+    if value < 0 and not signed:
+        raise InputError(f"{place}: {value!r} is negative")
+    return int(float(value)) if float(value).is_integer() else float(value)
 
 
 def flag(place: str, value: object) -> bool:

@@ -30,7 +30,8 @@ def write_matrix(
     True
     """
     expect("chain (try model.chain())", chain, Chain)
-    workbook, rows = _is_workbook(path), _rows(chain, exact, by)
+    workbook = _is_workbook(path)
+    rows = _rows(chain, exact, by)
     if workbook:
         for label in (str(s) for s in chain.states if re.search("[\0-\b\v\f\x0e-\x1f]", str(s))):
             raise InputError(f"{path}: a workbook cannot hold the control character in {label!r}")
@@ -64,7 +65,8 @@ def _is_workbook(path: PathLike) -> bool:
 
 
 def _rows(chain: Chain, exact: bool, by: str) -> Iterator[list[Any]]:
-    by, labels = choice("by", by, CORNERS), [str(state) for state in chain.states]
+    by = choice("by", by, CORNERS)
+    labels = [str(state) for state in chain.states]
     within("states in an exported matrix", len(labels), MAX_EXPORTED_STATES)
     table = (chain.fractions() if exact else chain.matrix).to_numpy()
     yield [CORNERS[by], *labels]
@@ -91,7 +93,8 @@ def _workbook(sheets: dict[str, Iterable[list[Any]]]) -> Any:
 
 def _sheet(book: Any, title: str, rows: Iterable[list[Any]], first_width: int = 32) -> Any:
     """Write values, never formulas, under a frozen row and column of labels."""
-    sheet, width = book.add_worksheet(title), 1
+    sheet = book.add_worksheet(title)
+    width = 1
     for i, row in enumerate(rows):
         width = max(width, len(row))
         for j, value in enumerate(row):
@@ -113,7 +116,8 @@ def _roll_by_roll(book: Any, model: Model, early: np.ndarray, later: np.ndarray)
     """Each roll is a row: the matrix times the row above. Previews show the stored values."""
     from xlsxwriter.utility import xl_col_to_name
 
-    labels, shown = model.board.labels, 3
+    labels = model.board.labels
+    shown = 3
     fine, coarse = (book.add_format({"num_format": form}) for form in ("0.0000%", "0.00%"))
     x = [np.eye(len(labels))[model.board.go]]
     rows: Any = [
@@ -121,9 +125,11 @@ def _roll_by_roll(book: Any, model: Model, early: np.ndarray, later: np.ndarray)
         [0, *x[0].tolist()],
         *([n] for n in range(1, ROLLS + 1)),
     ]
-    sheet, last = _sheet(book, "Roll by roll", rows, 8), xl_col_to_name(len(labels))
+    sheet = _sheet(book, "Roll by roll", rows, 8)
+    last = xl_col_to_name(len(labels))
     for roll in range(1, ROLLS + 1):
-        settled, row = roll >= (model.max_doubles or 0), roll + 2
+        settled = roll >= (model.max_doubles or 0)
+        row = roll + 2
         matrix = "Matrix" if settled else "'First rolls'"
         x.append(x[-1] @ (later if settled else early))
         for j, value in enumerate(x[-1].tolist(), 2):
@@ -143,7 +149,8 @@ def _roll_by_roll(book: Any, model: Model, early: np.ndarray, later: np.ndarray)
         rolls = f"'Roll by roll'!{column}$2:{column}${ROLLS + 2}"
         view.write_formula(k + 3, 1, f"=INDEX({rolls},$B$1+1)", coarse, float(x[shown][k]))
         view.write_formula(k + 3, 2, f"=INDEX({rolls},{ROLLS + 1})", coarse, float(x[-1][k]))
-    chart, end = book.add_chart({"type": "column"}), len(labels) + 2
+    chart = book.add_chart({"type": "column"})
+    end = len(labels) + 2
     for j, colour in ((1, looks.ACCENT), (2, looks.PALE)):
         series = {"name": ["Chart", 2, j], "categories": ["Chart", 3, 0, end, 0]}
         chart.add_series({**series, "values": ["Chart", 3, j, end, j], "fill": {"color": colour}})

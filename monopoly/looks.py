@@ -6,7 +6,11 @@ from collections import Counter
 
 from .board import Board
 
-INK, GREY, PALE, ACCENT, CONTRAST = "#1f2933", "#66717e", "#b9c0c9", "#b8431a", "#1f6fa8"
+INK = "#1f2933"
+GREY = "#66717e"
+PALE = "#b9c0c9"
+ACCENT = "#b8431a"
+CONTRAST = "#1f6fa8"
 HEAT = ["#fdf3d7", "#fce6ad", "#fad183", "#f4a953", "#a03a1a"]  # darker is more, in any vision
 DARK = 0.9  # from this far up the scale, text is white
 GROUPS = {

@@ -11,8 +11,8 @@ import pandas as pd
 from scipy import sparse
 
 from . import errors
+from ._support.frozen import settle
 from .board import Board
-from .board.pieces import settle
 from .chain import Chain, convergence
 from .errors import InputError, choice, flag, whole, within
 from .io.files import PathLike
@@ -161,7 +161,8 @@ class Model:
         0.1389
         """
         per, count = _convention(per, count)
-        n, state = whole("n", n, 0, errors.MAX_STEPS), naming.find_state(self.moves, start)
+        n = whole("n", n, 0, errors.MAX_STEPS)
+        state = naming.find_state(self.moves, start)
         places = self.tally.during(self.tally.starts(n, state, per)[0], per, count)
         places[self.moves.place[state]] += n == 0 and count == "ends"
         return self._series(places, split_jail, f"{count} in {per} {n}{self._whence(state)}")
@@ -180,7 +181,8 @@ class Model:
         ['Jail', 'Illinois Avenue', 'New York Avenue']
         """
         per, count = _convention(per, count)
-        n, state = whole("n", n, 0, errors.MAX_STEPS), naming.find_state(self.moves, start)
+        n = whole("n", n, 0, errors.MAX_STEPS)
+        state = naming.find_state(self.moves, start)
         places = self.tally.during(self.tally.starts(n, state, per)[1], per, count)
         return self._series(places, split_jail, f"{count} in {per}s 1 to {n}{self._whence(state)}")
 
@@ -190,7 +192,8 @@ class Model:
         >>> float(m.head_start()["Go"].round(3))
         -0.055
         """
-        chain, state = self.tally.roll, naming.find_state(self.moves, start)
+        chain = self.tally.roll
+        state = naming.find_state(self.moves, start)
         places = self.tally.by_place(chain.head_start(chain.point(state)))
         return self._series(places, False, f"head start in ends of rolls{self._whence(state)}")
 
@@ -237,7 +240,8 @@ class Model:
         >>> m.settling_time(top=3), m.settling_time()
         (590, 3143)
         """
-        of, tally = choice("of", of, ["visits", "after"]), self.tally
+        of = choice("of", of, ["visits", "after"])
+        tally = self.tally
         members: list[tuple[int, ...]] = [(square,) for square in range(self.moves.size)]
         if flag("groups", groups) and not (members := list(self.board.groups.values())):
             raise InputError(f"groups: the board {self.board.name!r} has none")
@@ -277,10 +281,8 @@ class Model:
         >>> round(m.hitting_time("Boardwalk"), 3)
         37.898
         """
-        state, targets = (
-            naming.find_state(self.moves, start),
-            naming.find_states(self.moves, squares),
-        )
+        state = naming.find_state(self.moves, start)
+        targets = naming.find_states(self.moves, squares)
         return self.tally.wait(state, targets, choice("per", per, CLOCKS))
 
     def routes(self, start: Start = None) -> pd.DataFrame:
@@ -329,16 +331,21 @@ class Model:
         >>> int(m.simulate(1000, seed=1).sum())
         1000
         """
-        from .play import runs
+        from .chain import walk
+        from .simulate import runs
 
-        rolls, tally = whole("rolls", rolls, 0, errors.MAX_SIMULATED), self.tally
-        decks, seed = choice("decks", decks, DECKS), errors.random_seed(seed)
+        rolls = whole("rolls", rolls, 0, errors.MAX_SIMULATED)
+        tally = self.tally
+        decks = choice("decks", decks, DECKS)
+        seed = errors.random_seed(seed)
         if decks == "piles":
             places = runs.card_games(
                 self.moves, tally.start, np.array([rolls]), (1, 1), True, seed
             )[0, 0]
         else:
-            places = tally.by_place(runs.long_run(tally.roll, tally.start, rolls, seed))
+            places = tally.by_place(
+                walk.visits(tally.roll.sparse, tally.start, rolls, np.random.default_rng(seed))
+            )
         return self._series(places, False, f"ends in {rolls} simulated rolls, decks {decks}")
 
     def simulate_games(
@@ -363,7 +370,7 @@ class Model:
         >>> m.simulate_games(72, games=10, batches=50, seed=1).shape
         (50, 40)
         """
-        from .play import runs
+        from .simulate import runs
 
         several = hasattr(rolls, "__len__") and not isinstance(rolls, str)
         given = np.atleast_1d(np.array(rolls, dtype=object))
@@ -378,7 +385,8 @@ class Model:
             errors.MAX_SIMULATED,
         )
         within("numbers in the result", batches * len(marks) * self.moves.size, errors.MAX_STORED)
-        piles, seed = choice("decks", decks, DECKS) == "piles", errors.random_seed(seed)
+        piles = choice("decks", decks, DECKS) == "piles"
+        seed = errors.random_seed(seed)
         luck = None if flag("dice_luck", dice_luck) else self.tally.dice_luck()
         places = runs.card_games(
             self.moves,
@@ -407,12 +415,13 @@ class Model:
         >>> round(m.cover_times(players=2, seed=1).to_numpy().mean())
         72
         """
-        from .play import runs
+        from .simulate import runs
 
         players = whole("players", players, 1, 1000)
         games = whole("games", games, 1, errors.MAX_STORED)
         within("games × players", games * players, errors.MAX_STORED)
-        goal, tally = np.full(len(self.moves.states), -1), self.tally
+        goal = np.full(len(self.moves.states), -1)
+        tally = self.tally
         for k, states in enumerate(self._goals(squares)):
             goal[states] = k
         rarest = np.bincount(goal + 1, tally.pi)[1:].min()
@@ -455,7 +464,8 @@ class Model:
 
     def _goals(self, squares: Any) -> list[np.ndarray]:
         """For each square to be covered, its states that a game can reach."""
-        board, tally = self.board, self.tally
+        board = self.board
+        tally = self.tally
         if squares is None and not (squares := board.properties):
             raise InputError(f"the board {board.name!r} has no properties; name some squares")
         positions = naming.find_squares(board, squares)

@@ -12,9 +12,8 @@ import numpy as np
 import pandas as pd
 
 from .board import Board
-from .board.pieces import money
 from .chain import powers
-from .errors import MAX_STEPS, InputError, choice, expect, unknown, whole
+from .errors import MAX_STEPS, InputError, choice, expect, money, unknown, whole
 from .model import Model
 from .rules import deeds
 from .rules.deeds import SET_FACTOR as SET_FACTOR
@@ -59,10 +58,12 @@ def payback(model: Model, rolls: int | None = None, start: Start = None) -> pd.D
     >>> float(mp.money.payback(m).loc["New York Avenue", 3].round(2))
     8.53
     """
-    rents, board = _rents(model, rolls, start), model.board
+    rents = _rents(model, rolls, start)
+    board = model.board
     rows = {}
     for i in board.properties:
-        square, own = board.squares[i], rents.loc[board.labels[i]]
+        square = board.squares[i]
+        own = rents.loc[board.labels[i]]
         others = rents.loc[[board.labels[j] for j in _group(board, i) if j != i]]
         gain = own.ffill().diff().where(own.notna())
         cost = pd.Series(float(square.price or 0), own.index)
@@ -88,7 +89,8 @@ def ladder(model: Model, rolls: int | None = None, start: Start = None) -> pd.Da
     >>> mp.money.ladder(m).query("group == 'orange'").iloc[9].to_dict()
     {'group': 'orange', 'step': '9 houses', 'cost': 1460.0, 'rent': 50.01...}
     """
-    rents, board = _rents(model, rolls, start), model.board
+    rents = _rents(model, rolls, start)
+    board = model.board
     rows: list[tuple[str, str, float, float]] = []
     for group, members in board.groups.items():
         squares = {board.labels[i]: board.squares[i] for i in members}
@@ -111,14 +113,18 @@ def _collecting(rents: pd.DataFrame, prices: pd.Series) -> Iterator[Step]:
 
 def _building(rents: pd.DataFrame, prices: pd.Series, houses: dict[str, Any]) -> Iterator[Step]:
     """A colour group, for as many levels as its rents and the cost of its `houses` are known."""
-    cost, income, built = prices.sum(), rents["set"].sum(), 0
+    cost = prices.sum()
+    income = rents["set"].sum()
+    built = 0
     yield "set", cost, income
     for lower, level in zip(LEVELS[1:], LEVELS[2:], strict=False):
         gains = (rents[level] - rents[lower]).sort_values(ascending=False)
         if gains.isna().any() or None in houses.values():
             return
         for label, gain in gains.items():
-            cost, income, built = cost + houses[label], income + gain, built + 1
+            cost = cost + houses[label]
+            income = income + gain
+            built = built + 1
             count, word = (
                 (built - 4 * len(rents), "hotel") if level == "hotel" else (built, "house")
             )
@@ -158,7 +164,8 @@ def best_mixes(steps: pd.DataFrame, most: float) -> list[tuple[float, float, tup
             for row, price, gain in zip(group.index, group.cost, group.rent, strict=True)
             for cost, rent, rows in mixes
         ]
-        candidates, mixes = sorted(mixes + larger, key=lambda mix: (mix[0], -mix[1])), []
+        candidates = sorted(mixes + larger, key=lambda mix: (mix[0], -mix[1]))
+        mixes = []
         for mix in candidates:
             if mix[0] <= most and (not mixes or mix[1] > mixes[-1][1] * (1 + 1e-12)):
                 mixes.append(mix)
@@ -172,7 +179,8 @@ def salaries(model: Model) -> pd.Series:
     3
     """
     expect("model", model, Model)
-    moves, routes = model.moves, model.moves.routes
+    moves = model.moves
+    routes = model.moves.routes
     by_cards = np.array([landing.salaries for landing in moves.landings])
     laps = moves.laps[routes.source, routes.throw] + by_cards[routes.landing]
     expected = np.bincount(routes.source, routes.chance * laps)
@@ -191,10 +199,13 @@ def bank_income(
     {'salary': 34.65, 'taxes': -6.84, 'cards': 3.31, 'bail': -1.97}
     """
     expect("model", model, Model)
-    per, moves, board = choice("per", per, ["roll", "turn", "lap"]), model.moves, model.board
+    per = choice("per", per, ["roll", "turn", "lap"])
+    moves = model.moves
+    board = model.board
     deeds.check_taxes(board)
-    routes, flow = moves.routes, _flow(model, rolls, start)
-    fined = moves.effects[3, routes.source, routes.throw]
+    routes = moves.routes
+    flow = _flow(model, rolls, start)
+    fined = moves.effects["fined"][routes.source, routes.throw]
     laps = np.bincount(routes.source, flow) @ salaries(model).to_numpy()
     taxes = cards = 0.0
     for landing, share in zip(moves.landings, _by_landing(model, flow), strict=True):
@@ -217,7 +228,8 @@ def stay_or_pay(model: Model, owned: Mapping[Any, Level]) -> pd.DataFrame:
     >>> mp.money.stay_or_pay(m, {"orange": "hotel", "red": "hotel"}).cost.idxmin()
     'stay'
     """
-    levels, rows = _owned(model, owned), {}
+    levels = _owned(model, owned)
+    rows = {}
     for policy in ("leave", "stay"):
         rules = model.replace(jail=policy)
         rents = _rents(rules, None, None)
@@ -242,18 +254,24 @@ def exposure(
     >>> mp.money.exposure(m, {"Boardwalk": "hotel"}, rolls=1).round(4).to_dict()  # by Chance
     {0: 0.9896, 2000: 0.0104}
     """
-    levels, moves, table = _owned(model, owned), model.moves, deeds.table(model.board)
-    routes, rolls = moves.routes, whole("rolls", rolls, 0, MAX_STEPS)
+    levels = _owned(model, owned)
+    moves = model.moves
+    table = deeds.table(model.board)
+    routes = moves.routes
+    rolls = whole("rolls", rolls, 0, MAX_STEPS)
     ways = []  # (source, target, chance, rent)
     for source, throw, landing, target, chance in zip(*routes, strict=True):
         path, cards, _, _, jailed, _ = moves.landings[landing]
         factor, dice_factor = deeds.card_terms(cards[-1] if cards else None)
-        charged, fresh = (
-            not jailed and path[-1] in levels,
-            fresh_throw and dice_factor != deeds.NONE,
-        )
+        charged = not jailed and path[-1] in levels
+        fresh = fresh_throw and dice_factor != deeds.NO_DICE_FACTOR
         for again, _, share in moves.throws if charged and fresh else [(0, False, 1)]:
-            terms = moves.totals[throw], factor, dice_factor if fresh else deeds.NONE, again
+            terms = (
+                moves.totals[throw],
+                factor,
+                dice_factor if fresh else deeds.NO_DICE_FACTOR,
+                again,
+            )
             listed = _listed(table, path[-1], levels[path[-1]]) if charged else 0
             due = deeds.charge(listed, table.kind[path[-1]], *terms) if charged else 0
             ways.append((source, target, chance * float(share), due))
@@ -270,7 +288,8 @@ def _owned(model: Model, owned: Mapping[Any, Level]) -> dict[int, Level]:
     if not isinstance(owned, Mapping):
         raise InputError(f"owned: {owned!r} is not a mapping such as {{'orange': 3}}")
     expect("model", model, Model)
-    board, table = model.board, deeds.table(model.board)
+    board = model.board
+    table = deeds.table(model.board)
     named = [(board.positions(name, "owned"), _level(level)) for name, level in owned.items()]
     named.sort(key=lambda pair: -len(pair[0]))
     levels = {i: level for squares, level in named for i in squares}
@@ -310,12 +329,14 @@ def _by_landing(model: Model, weights: np.ndarray) -> np.ndarray:
 
 def _listed(table: deeds.Deeds, square: int, level: Level) -> float:
     """The rent on the title deed at one of LEVELS; NaN if the property has no such level."""
-    street, size = table.kind[square] == deeds.STREET, table.group_size[square]
+    street = table.kind[square] == deeds.STREET
+    size = table.group_size[square]
     count = level if isinstance(level, int) else deeds.HOTEL * (level == "hotel")
     held = 1 if level == "single" else size if street or level == "set" else count
     if (level == "set" and not size) or (not street and (level == "hotel" or held > size)):
         return np.nan
-    buildings, few = count if street else 0, table.few[square]
+    buildings = count if street else 0
+    few = table.few[square]
     column = deeds.column(few + 1 if buildings else held, few, buildings)
     return table.rent[square, column] if column < table.columns[square] else np.nan
 
@@ -325,11 +346,13 @@ def _rents(
 ) -> pd.DataFrame:
     """Rent per opponent roll, by property and level."""
     expect("model", model, Model)
-    moves, board, table = model.moves, model.board, deeds.table(model.board)
+    moves = model.moves
+    board = model.board
+    table = deeds.table(model.board)
     flow = _flow(model, rolls, start)
     shares = _by_landing(model, flow)
     pips = _by_landing(model, flow * moves.totals[moves.routes.throw])
-    mean_throw = float(sum(throw.total * throw.chance for throw in moves.throws))
+    mean_throw = moves.mean_total
     rents = np.zeros((moves.size, len(LEVELS)))
     listed = {i: np.array([_listed(table, i, level) for level in LEVELS]) for i in board.properties}
     for i in listed:
@@ -337,7 +360,7 @@ def _rents(
     for landing, share, dice in zip(moves.landings, shares, pips, strict=True):
         if share and not landing.jailed and (end := landing.path[-1]) in listed:
             factor, dice_factor = deeds.card_terms(landing.cards[-1] if landing.cards else None)
-            terms = factor, dice_factor if fresh_throw else deeds.NONE, mean_throw
+            terms = factor, dice_factor if fresh_throw else deeds.NO_DICE_FACTOR, mean_throw
             rents[end] += share * deeds.charge(listed[end], table.kind[end], dice / share, *terms)
     labels = pd.Index([board.labels[i] for i in listed], name="square")
     return pd.DataFrame(rents[list(listed)], labels, pd.Index(LEVELS, name="level"))

@@ -5,7 +5,7 @@ import os
 import pytest
 from jupyter_client.manager import start_new_kernel
 
-from monopoly.report.builder.chapters import chapters, source, tags
+from monopoly.report.chapters import chapters, source, tags
 
 
 @pytest.fixture(scope="module")

@@ -18,7 +18,8 @@ from jinja2 import meta
 import monopoly as mp
 from monopoly.cli import main
 from monopoly.report import notebook, templates
-from monopoly.report.builder.chapters import chapters, for_students, source, speaks, tags
+from monopoly.report.builder.handouts import for_students
+from monopoly.report.chapters import chapters, source, speaks, tags
 
 CHAPTERS = chapters()
 SIX = str(Path(__file__).parent / "boards/six.toml")

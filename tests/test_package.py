@@ -14,12 +14,20 @@ import numba
 import numpy as np
 
 import monopoly as mp
-from monopoly import compiled
+from monopoly._support import compiled
 from monopoly.chain import walk
 
 PACKAGE = Path(mp.__file__).parent
-LAYERS = "errors waiting compiled io chain board rules play model money classroom player position"
-LAYERS += " session trades game looks plots interactive export report cli __main__"
+LAYERS = "errors _support io chain board rules simulate model money classroom games _moved"
+LAYERS += " looks plots interactive export report cli __main__"
+
+
+def run_time_nodes(node):
+    """Its syntax, without the imports that only a type checker makes."""
+    yield node
+    if not (isinstance(node, ast.If) and ast.unparse(node.test) == "TYPE_CHECKING"):
+        for child in ast.iter_child_nodes(node):
+            yield from run_time_nodes(child)
 
 
 def imports():
@@ -30,7 +38,7 @@ def imports():
     }
     graph = {name.removesuffix(".__init__"): set() for name in paths}
     for name, path in paths.items():
-        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+        for node in run_time_nodes(ast.parse(path.read_text("utf-8"))):
             if isinstance(node, ast.ImportFrom) and node.level:
                 base = resolve_name("." * node.level + (node.module or ""), name.rpartition(".")[0])
                 found = {f"{base}.{each.name}" for each in node.names}
@@ -99,14 +107,14 @@ def test_the_cache_notices_an_edit_elsewhere_and_can_be_done_without(tmp_path):
     assert simulated(tmp_path) == usual
     (before,) = copy.glob("__pycache__/numba-*")
     assert list(before.rglob("*.nbc"))
-    with open(copy / "play/roll.py", "a", encoding="utf-8") as file:
+    with open(copy / "simulate/roll.py", "a", encoding="utf-8") as file:
         file.write("# an edit\n")
-    code = "import monopoly.compiled as c; print(c.cache_folder().name)"
+    code = "import monopoly._support.compiled as c; print(c.cache_folder().name)"
     after = subprocess.check_output([sys.executable, "-B", "-c", code], cwd=tmp_path, text=True)
     assert after.strip() != before.name and not before.exists()
 
     shutil.rmtree(copy / "__pycache__")
-    for folder in (copy, copy / "chain", copy / "play"):  # a file in the way stops even root
+    for folder in (copy, copy / "chain", copy / "simulate"):  # a file in the way stops even root
         shutil.rmtree(folder / "__pycache__", ignore_errors=True)
         (folder / "__pycache__").touch()
     nowhere = str(copy / "__pycache__")

@@ -17,9 +17,9 @@ from nbformat import v4
 
 import monopoly as mp
 from monopoly.cli import main
-from monopoly.report.builder import build, execute, folder, kernels
-from monopoly.report.builder.chapters import Chapter, chapters
+from monopoly.report.builder import build, execute, folder
 from monopoly.report.builder.folder import Folder
+from monopoly.report.chapters import Chapter, chapters
 
 CHAPTERS, RECORD = chapters(), ".monopoly-report.json"
 CUT_OFF = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.innerText)"
@@ -140,21 +140,33 @@ def test_an_interrupt_ends_the_kernel_and_writes_nothing(tmp_path, monkeypatch):
     assert list(tmp_path.iterdir()) == [began]
 
 
-def test_a_kernel_that_cannot_start_says_why(tmp_path, monkeypatch, caplog):
+def test_a_kernel_that_cannot_start_says_so(tmp_path, monkeypatch):
     only_chapter(monkeypatch, "1")
-    monkeypatch.setattr(kernels, "LAUNCH", "import no_such_kernel")
-    with pytest.raises(SystemExit, match="C_mine: its kernel cannot start: .*'no_such_kernel'$"):
+    monkeypatch.setattr("ipykernel.kernelspec.make_ipkernel_cmd", lambda **_: ["no-such-python"])
+    with pytest.raises(SystemExit, match="C_mine: its kernel cannot start: .*no-such-python"):
         main(["report", str(tmp_path)])
-    assert "Traceback" not in caplog.text
 
 
-def test_a_refused_build_leaves_no_kernel_behind(tmp_path, monkeypatch):
-    started, launch = [], kernels.launch_kernel
-    monkeypatch.setattr(
-        kernels, "launch_kernel", lambda *a, **k: started.append(launch(*a, **k)) or started[-1]
-    )
-    assert main(["report", str(tmp_path), "--set", "jail=never"]) == 2
-    assert [process.returncode is None for process in started] == [False]
+def test_another_installed_kernel_is_not_used(tmp_path, monkeypatch):
+    spec = tmp_path / "kernels/python3/kernel.json"
+    spec.parent.mkdir(parents=True)
+    spec.write_text('{"argv": ["no-such-python"], "display_name": "Other"}', "utf-8")
+    monkeypatch.setenv("JUPYTER_PATH", str(tmp_path))
+    only_chapter(monkeypatch, "6 * 7")
+    assert main(["report", str(tmp_path / "out")]) == 0
+
+
+def test_a_new_chapter_needs_only_its_notebook(tmp_path, monkeypatch, runs, capsys):
+    cells = [v4.new_markdown_cell("# Mine"), v4.new_code_cell("laps = None")]
+    cells[1].metadata.tags = ["parameters"]
+    declared = {"laps": {"range": [1, 9], "none": "as many as it takes"}}
+    mine = v4.new_notebook(cells=cells, metadata={"part": "Extras", "parameters": declared})
+    (tmp_path / "Z_mine.ipynb").write_text(json.dumps(mine), "utf-8")
+    monkeypatch.setattr("monopoly.report.chapters.folder", lambda: tmp_path)
+    assert main(["report", str(tmp_path / "out"), "--set", "laps=10"]) == 2
+    assert "laps: 10 is outside the limits, 1 to 9" in capsys.readouterr().err
+    text = build.build(tmp_path / "out", [], []).with_name("Z_mine.html").read_text("utf-8")
+    assert ">Extras<" in text and "as many as it takes" in text
 
 
 def test_letters_that_no_font_has_are_reported(tmp_path, monkeypatch, capsys):

@@ -4,32 +4,34 @@ import warnings
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from functools import cache, cached_property
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
-from ..errors import MAX_CARDS, MAX_SQUARES, InputError, choice, expect, unknown, whole, within
-from ..io import board_table, board_toml
+from .._support.frozen import FrozenMap, settle
+from ..errors import (
+    MAX_CARDS,
+    MAX_SQUARES,
+    InputError,
+    choice,
+    expect,
+    money,
+    text,
+    unknown,
+    whole,
+    within,
+)
+from ..io import board_table, board_toml, toml
 from ..io.board_data import SETTINGS, SPELLINGS, BoardData, Entry, squash
 from ..io.files import PathLike, decode, naming, read_bytes, warn_of_guess, write_bytes
 from ..io.tables import read_tables
-from .pieces import (
-    GROUP_OF_KIND,
-    Card,
-    FrozenMap,
-    Square,
-    from_entry,
-    group_name,
-    money,
-    settle,
-    stated,
-    text,
-)
+from .pieces import GROUP_OF_KIND, Card, Square, group_name, stated
 
 EDITIONS = ("us", "us-classic", "uk", "uk-classic")
-IN_JAIL, VISITING = "In Jail", "Just Visiting"
+IN_JAIL = "In Jail"
+VISITING = "Just Visiting"
 
 
 @dataclass(frozen=True, repr=False)
@@ -114,14 +116,18 @@ class Board:
                 board = cls.from_toml(source)
                 warn_of_guess(guessed, [board.name, *board.labels])
         else:
-            tables, name = read_tables(path, encoding), choice("decks", decks or "us", EDITIONS)
+            tables = read_tables(path, encoding)
+            name = choice("decks", decks or "us", EDITIONS)
             expect("columns", columns or {}, Mapping)
             expect("kinds", kinds or {}, Mapping)
             with naming(path):
                 found = board_table.read(
                     tables, name, _edition(name).data(), columns or {}, kinds or {}
                 )
-                board, decks, columns, kinds = cls._from_data(found), None, None, None
+                board = cls._from_data(found)
+                decks = None
+                columns = None
+                kinds = None
                 cheapest = min(filter(None, (s.price for s in board.squares)), default=0)
                 if salary is None and cheapest > 4 * board.salary:
                     message = f"no property costs under {cheapest:,}, but the salary is the {name} "
@@ -148,8 +154,8 @@ class Board:
 
     @classmethod
     def _from_data(cls, data: BoardData) -> "Board":
-        squares = [from_entry(Square, entry) for entry in data.squares]
-        decks = {name: [from_entry(Card, c) for c in cards] for name, cards in data.decks.items()}
+        squares = [_from_entry(Square, entry) for entry in data.squares]
+        decks = {name: [_from_entry(Card, c) for c in cards] for name, cards in data.decks.items()}
         return cls(squares=squares, decks=decks, **data.settings)
 
     def data(self) -> BoardData:
@@ -360,7 +366,8 @@ class Board:
         return tuple(cards)
 
     def _check_square(self, position: int) -> None:
-        square, place = self.squares[position], self._place(position)
+        square = self.squares[position]
+        place = self._place(position)
         if square.kind == "go_to_jail" and self.jail is None:
             raise InputError(f"{place}: sends you to jail, but no square is marked jail")
         if square.deck and square.deck not in self.decks:
@@ -383,3 +390,16 @@ def _all_of(kind: type, place: str, items: Any) -> tuple[Any, ...]:
     if not items:
         raise InputError(f"{place}: the list is empty")
     return tuple(items)
+
+
+def _from_entry(kind: type, entry: Entry) -> Any:
+    """The Square or Card that an entry of a file describes."""
+    values = toml.as_table(f"{entry.place}, ", entry.fields, [field.name for field in fields(kind)])
+    if kind is Square and "name" not in values:
+        raise InputError(f"{entry.place}: needs a name")
+    if kind is Square and "kind" not in values:
+        raise InputError(f'{entry.place}: needs a kind; use "plain" where nothing happens')
+    try:
+        return kind(**values)
+    except InputError as error:
+        raise InputError(f"{entry.place}, {error}") from None

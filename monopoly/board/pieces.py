@@ -1,15 +1,13 @@
 """A square and a card, each checked on its own."""
 
-import math
 import re
-from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, fields
-from numbers import Real
 from typing import Any
 
-from ..errors import MAX_CARDS, MAX_SQUARES, InputError, flag, unknown, whole
-from ..io import toml
-from ..io.board_data import FIELDS_OF_KIND, KINDS, SPELLINGS, Entry, squash
+from .._support.frozen import FrozenMap as FrozenMap  # old pickles look for it here
+from .._support.frozen import settle
+from ..errors import MAX_CARDS, MAX_SQUARES, InputError, flag, money, text, unknown, whole
+from ..io.board_data import FIELDS_OF_KIND, KINDS, SPELLINGS, squash
 
 GROUP_OF_KIND = {"railroad": "railroads", "utility": "utilities"}
 
@@ -20,53 +18,9 @@ def group_name(text: str) -> str:
     return re.sub(r"^(light|dark)[ -]?(?=blue|green|purple|red|brown|pink|gr[ae]y)", r"\1 ", words)
 
 
-def text(place: str, value: object) -> str:
-    """Return `value` without stray spaces, if it is text."""
-    if not isinstance(value, str) or not value.strip():
-        raise InputError(f"{place}: needs some text, not {value!r}")
-    return " ".join(re.sub(r"[\x00-\x1f]", " ", value).split())
-
-
-def money(place: str, value: Any, signed: bool = False) -> float:
-    """Return `value` if it is an amount of money. Whole amounts become ints."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
-        raise InputError(f"{place}: {value!r} is not an amount of money")
-    if value < 0 and not signed:
-        raise InputError(f"{place}: {value!r} is negative")
-    return int(float(value)) if float(value).is_integer() else float(value)
-
-
 def _amounts(place: str, values: object) -> tuple[float, ...]:
     items = values if isinstance(values, list | tuple) else [values]
     return tuple(money(place, item) for item in items)
-
-
-def settle(instance: object, **values: object) -> None:
-    """Store tidied values in a frozen dataclass."""
-    for name, value in values.items():
-        object.__setattr__(instance, name, value)
-
-
-class FrozenMap(Mapping[Any, Any]):
-    """Unlike a dict, it cannot change and can be hashed."""
-
-    def __init__(self, items: Mapping[Any, Any]) -> None:
-        self._items = dict(items)
-
-    def __getitem__(self, key: Any) -> Any:
-        return self._items[key]
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self._items)
-
-    def __len__(self) -> int:
-        return len(self._items)
-
-    def __hash__(self) -> int:
-        return hash(frozenset(self._items.items()))
-
-    def __repr__(self) -> str:
-        return repr(self._items)
 
 
 def stated(piece: "Square | Card") -> dict[str, Any]:
@@ -171,16 +125,3 @@ class Card:
         False
         """
         return self.jail or (self.to, self.by, self.nearest) != (None, None, None)
-
-
-def from_entry(kind: type, entry: Entry) -> Any:
-    """The Square or Card that an entry of a file describes."""
-    values = toml.as_table(f"{entry.place}, ", entry.fields, [field.name for field in fields(kind)])
-    if kind is Square and "name" not in values:
-        raise InputError(f"{entry.place}: needs a name")
-    if kind is Square and "kind" not in values:
-        raise InputError(f'{entry.place}: needs a kind; use "plain" where nothing happens')
-    try:
-        return kind(**values)
-    except InputError as error:
-        raise InputError(f"{entry.place}, {error}") from None

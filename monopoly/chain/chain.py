@@ -68,7 +68,8 @@ class Chain:
     def from_numbered(cls, numbered: NumberedChain, states: pd.Index) -> Self:
         """For the package's own use: label a matrix that is known to be valid."""
         chain = cls.__new__(cls)
-        chain.numbered, chain.states = numbered, states
+        chain.numbered = numbered
+        chain.states = states
         return chain
 
     @classmethod
@@ -120,7 +121,8 @@ class Chain:
             return NotImplemented
         if list(self.states) != list(other.states):
             return False
-        a, b = self.numbered.sparse, other.numbered.sparse
+        a = self.numbered.sparse
+        b = other.numbered.sparse
         return bool((abs(a - b) - 1e-14 * a).max() <= 0)
 
     @property
@@ -264,7 +266,8 @@ class Chain:
         >>> weather.first_passage("wet", "dry", 3).round(3).tolist()
         [0.0, 0.1, 0.09, 0.081]
         """
-        x, n = labels.start(self.states, start), whole("n", n, 0, errors.MAX_STORED // 10)
+        x = labels.start(self.states, start)
+        n = whole("n", n, 0, errors.MAX_STORED // 10)
         chances = passage.first_passage(self.numbered, self._targets(targets), x, n)
         return pd.Series(chances, pd.RangeIndex(n + 1, name="step"), name="first arrival")
 
@@ -390,10 +393,8 @@ class Chain:
         return labels.positions(self.states, targets, place)
 
     def _advance(self, n: int, start: Any, exact: bool) -> tuple[np.ndarray, np.ndarray]:
-        x, n = (
-            labels.start(self.states, start, flag("exact", exact)),
-            whole("n", n, 0, errors.MAX_STEPS),
-        )
+        x = labels.start(self.states, start, flag("exact", exact))
+        n = whole("n", n, 0, errors.MAX_STEPS)
         return (powers.advance_exactly if exact else powers.advance)(self.numbered, x, n)
 
     def _closed_labels(self) -> pd.Index:

@@ -73,11 +73,13 @@ def settling_time(
     """The least n >= 1 from which `ranking` holds. `items` sums states into disjoint items."""
     if not len(ranking.gaps):
         return 1
-    limit, gaps = chain.limit(x), ranking.gaps
+    limit = chain.limit(x)
+    gaps = ranking.gaps
     head = chain.head_start(x) if of == "visits" else 0 * x
     fading = -head if of == "visits" else x - limit
     fixed = ranking.leads(items @ head)
-    last_wrong, budget = 0, int(WORK / (chain.sparse.nnz + 10_000))
+    last_wrong = 0
+    budget = int(WORK / (chain.sparse.nnz + 10_000))
     for n in range(BLOCK, budget + BLOCK, BLOCK):
         block = np.array([fading := chain.step(fading) for _ in range(BLOCK)])
         steps = np.arange(n - BLOCK + 1, n + 1)

@@ -22,8 +22,8 @@ from typing import NamedTuple
 import numpy as np
 from numba import uint64
 
-from .. import waiting
-from ..compiled import compiled
+from .._support import waiting
+from .._support.compiled import compiled
 from ..errors import MAX_COVERED, InputError
 from . import passage, solve
 from .numbered import NumberedChain
@@ -106,7 +106,9 @@ def _eliminate(
     Unsigned indices, a lane count that is not a constant, and a separate loop for the case in
     place are each needed for the compiler to vectorise the lanes.
     """
-    lanes, old, new = uint64(len(on)), uint64(source), uint64(level)
+    lanes = uint64(len(on))
+    old = uint64(source)
+    new = uint64(level)
     for state in range(edges[level + 1] - 1, edges[level] - 1, -1):
         k = uint64(state)
         for n in range(lanes):  # the empty set has a zero pivot; `_task` leaves it out
@@ -135,8 +137,10 @@ def _task(
     bits, and the `inner` low bits count up. Each count sets one bit and clears those below it,
     which takes one elimination from the matrix of the next bit that is set.
     """
-    squares, size = len(edges) - 1, len(system)
-    work, row = np.empty((squares + 1, size, size, lanes)), np.empty((size, lanes))
+    squares = len(edges) - 1
+    size = len(system)
+    work = np.empty((squares + 1, size, size, lanes))
+    row = np.empty((size, lanes))
     for i in range(size):
         for j in range(size):
             work[squares, i, j] = system[i, j]
@@ -148,10 +152,12 @@ def _task(
         _eliminate(work, row, level + 1, level, edges, on)
         sign *= 2 * on - 1
 
-    on, flip = np.ones(lanes), (-1.0) ** inner
+    on = np.ones(lanes)
+    flip = (-1.0) ** inner
     total, lost, plain, weighted = np.zeros((4, lanes))
     for code in range(1 << inner):
-        level, run = inner, 0
+        level = inner
+        run = 0
         if code:
             level = 0
             while not code >> level & 1:
@@ -164,7 +170,8 @@ def _task(
             while code >> run & 1:
                 run += 1
         if code == (1 << inner) - 1:
-            sign, run = np.where(high == everything, 0.0, sign), squares
+            sign = np.where(high == everything, 0.0, sign)
+            run = squares
         for lane in range(lanes):
             term = flip * sign[lane] * work[level, 0, 0, lane] if sign[lane] else 0.0
             plain[lane] += abs(term)

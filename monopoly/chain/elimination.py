@@ -13,7 +13,7 @@ import numpy as np
 from scipy import sparse
 from scipy.linalg import lapack
 
-from ..waiting import progress
+from .._support.waiting import progress
 
 SMALL = 300  # up to this many states, dense arrays are faster than sparse ones
 BLOCK = 128
@@ -24,7 +24,8 @@ Solver = Callable[[np.ndarray, bool], np.ndarray]  # of b, and whether x stands 
 
 def eliminate(moves: Any, leak: np.ndarray) -> Solver:
     """`leak` is each state's chance of leaving. The diagonal of `moves` is never read."""
-    rounds, states = [], np.arange(len(leak))
+    rounds = []
+    states = np.arange(len(leak))
     with progress("eliminating states", len(leak)) as bar:
         while len(states):
             if sparse.issparse(moves) and (
@@ -32,13 +33,12 @@ def eliminate(moves: Any, leak: np.ndarray) -> Solver:
             ):
                 moves = moves.toarray()
             gone, kept = _choose(moves)
-            out, into = moves[gone][:, kept], moves[:, gone][kept].copy()
+            out = moves[gone][:, kept]
+            into = moves[:, gone][kept].copy()
             stays = _stays(moves[gone][:, gone], leak[gone] + out.sum(axis=1))
             onward = stays @ out
-            moves, leak = (
-                moves[kept][:, kept] + into @ onward,
-                leak[kept] + into @ (stays @ leak[gone]),
-            )
+            moves = moves[kept][:, kept] + into @ onward
+            leak = leak[kept] + into @ (stays @ leak[gone])
             rounds.append((states[gone], states[kept], stays, into, onward))
             states = states[kept]
             bar.update(stays.shape[0])
@@ -61,8 +61,11 @@ def _choose(moves: Any) -> tuple[Any, Any]:
     """The states to go next (if sparse, those less linked than any neighbour), and the rest."""
     if not sparse.issparse(moves):
         return slice(BLOCK), slice(BLOCK, None)
-    size, (a, b) = moves.shape[0], (moves + moves.T).nonzero()
-    a, b = a[a != b], b[a != b]
+    size = moves.shape[0]
+    (a, b) = (moves + moves.T).nonzero()
+    is_link = a != b
+    a = a[is_link]
+    b = b[is_link]
     rank = np.bincount(a, minlength=size) + np.arange(size) * 0.6180339887 % 1  # ties, scattered
     beaten = np.bincount(a[rank[b] < rank[a]], minlength=size)
     return np.flatnonzero(beaten == 0), np.flatnonzero(beaten)
@@ -73,7 +76,8 @@ def _stays(moves: Any, leak: np.ndarray) -> Matrix:
     if sparse.issparse(moves):
         return sparse.diags_array(1 / leak).tocsr()
     size = len(leak)
-    work, pivots = np.column_stack([moves, leak]), np.empty(size)
+    work = np.column_stack([moves, leak])
+    pivots = np.empty(size)
     for k in range(size):
         pivots[k] = work[k, k + 1 :].sum()
         work[k + 1 :, k] /= pivots[k]

@@ -14,8 +14,8 @@ import pandas as pd
 from scipy import sparse
 
 from ..errors import MAX_STATES, InputError, brief, choice, flag, within
+from ..io import frames
 from ..io.tables import parse_number
-from . import frames
 
 ExactRows = list[dict[int, Fraction]]
 TOLERANCE = 1e-9
@@ -49,7 +49,8 @@ def check(
     matrix: Any, states: Any, by: str | None, normalize: bool, pair: str | None, totals: bool | None
 ) -> Entries:
     """Validate `matrix`. Errors speak of its rows and columns as the user wrote them."""
-    stated, by = by is not None, choice("by", "rows" if by is None else by, ["rows", "columns"])
+    stated = by is not None
+    by = choice("by", "rows" if by is None else by, ["rows", "columns"])
     pair = None if pair is None else choice("pair", pair, ["name", "position"])
     totals = None if totals is None else flag("totals", totals)
     if totals and not isinstance(matrix, pd.DataFrame):
@@ -59,7 +60,9 @@ def check(
     tolerance = 1e-6 if getattr(matrix, "dtype", None) == np.float32 else TOLERANCE
     exact: ExactRows | None = None
     if isinstance(matrix, SparseRows):
-        labels, exact, floats = check_labels(states, len(matrix)), matrix, to_sparse(matrix)
+        labels = check_labels(states, len(matrix))
+        exact = matrix
+        floats = to_sparse(matrix)
     elif sparse.issparse(matrix) or (
         isinstance(matrix, np.ndarray) and matrix.dtype.kind in "fiub"
     ):
@@ -81,7 +84,8 @@ def check(
         floats = to_sparse(exact)
     _check_values(floats, labels)
     if by == "columns":
-        floats, exact = sparse.csr_array(floats.T), exact and _transpose(exact)
+        floats = sparse.csr_array(floats.T)
+        exact = exact and _transpose(exact)
     sums = floats @ np.ones(len(labels))
     if normalize and not stated:
         _check_direction(floats, sums)
@@ -95,7 +99,8 @@ def _in_order(matrix: np.ndarray, labels: pd.Index, states: Any) -> tuple[np.nda
     """`states` that are a table's own labels put it in their order. Others rename its states."""
     if states is None:
         return matrix, labels
-    states, place = check_labels(states, len(labels)), {str(s): k for k, s in enumerate(labels)}
+    states = check_labels(states, len(labels))
+    place = {str(s): k for k, s in enumerate(labels)}
     if Counter(map(str, states)) == Counter(place.keys()):
         order = [place[str(state)] for state in states]
         matrix = matrix[np.ix_(order, order)]
@@ -105,7 +110,8 @@ def _in_order(matrix: np.ndarray, labels: pd.Index, states: Any) -> tuple[np.nda
 def from_edges(edges: list[tuple[str, str, Any]]) -> tuple[SparseRows, list[str]]:
     """The rows and the states of a list of (from, to, chance). A state with no moves stays put."""
     states = list(dict.fromkeys([edge[k] for k in (0, 1) for edge in edges]))
-    place, rows = {state: k for k, state in enumerate(states)}, SparseRows({} for _ in states)
+    place = {state: k for k, state in enumerate(states)}
+    rows = SparseRows({} for _ in states)
     for source, target, chance in edges:
         row = rows[place[source]]
         row[place[target]] = row.get(place[target], 0) + chance
@@ -133,7 +139,9 @@ def discover(start: Hashable, step: Callable[[Any], Any]) -> tuple[SparseRows, l
         raise InputError(f"step: needs a function from a state to its chances, not {brief(step)}")
     if not hashable(start):
         raise InputError(f"start: {brief(start)} cannot be a state; use a tuple, number or text")
-    states, place, rows = [start], {start: 0}, SparseRows()
+    states = [start]
+    place = {start: 0}
+    rows = SparseRows()
     for state in states:
         outcomes = step(state)
         row: dict[int, Any] = {}
@@ -182,7 +190,8 @@ def _compress(matrix: Any) -> sparse.csr_array:
         result.sum_duplicates()
         result.eliminate_zeros()
         return result
-    size, flat = len(matrix), np.asarray(matrix, dtype=float).ravel()
+    size = len(matrix)
+    flat = np.asarray(matrix, dtype=float).ravel()
     used = np.flatnonzero(flat != 0)  # several times faster than scipy's own conversion
     starts = np.searchsorted(used, np.arange(size + 1) * size).astype(np.int32)
     return sparse.csr_array((flat[used], (used % size).astype(np.int32), starts), matrix.shape)
@@ -253,7 +262,8 @@ def _check_values(matrix: sparse.csr_array, labels: pd.Index) -> None:
     valid = np.isfinite(matrix.data) & (matrix.data >= 0)
     if not valid.all():
         k = int(valid.argmin())
-        value, row = matrix.data[k], int(np.searchsorted(matrix.indptr, k, "right")) - 1
+        value = matrix.data[k]
+        row = int(np.searchsorted(matrix.indptr, k, "right")) - 1
         cause = "negative" if value < 0 else "missing" if np.isnan(value) else "infinite"
         raise InputError(f"{_place(labels, row, matrix.indices[k])} is {cause} ({value:g})")
 
@@ -275,7 +285,8 @@ def _check_sums(
     wrong = (sums == 0) | np.isinf(sums) if normalize else np.abs(sums - 1) > tolerance
     if not wrong.any():
         return
-    i, other = int(wrong.argmax()), "columns" if by == "rows" else "rows"
+    i = int(wrong.argmax())
+    other = "columns" if by == "rows" else "rows"
     message = f"matrix: {by[:-1]} {labels.tolist()[i]!r} sums to {sums[i]:.12g}, not 1"
     across = np.abs(matrix.sum(axis=0) - 1).max()
     if across < min(0.01, np.abs(sums - 1).max() / 10):  # rounded entries still show the way

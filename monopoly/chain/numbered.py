@@ -86,7 +86,9 @@ class NumberedChain:
         """For each class, the greatest common divisor of its cycles' lengths; 0 with no cycle."""
         label = self._numbers([members for members, _ in self.classes])
         a, b = self.sparse.nonzero()
-        a, b = a[label[a] == label[b]], b[label[a] == label[b]]
+        same_class = label[a] == label[b]
+        a = a[same_class]
+        b = b[same_class]
         inside = sparse.csr_array((np.ones(len(a)), (a, b)), self.sparse.shape)
         roots = [members[0] for members, _ in self.classes]
         depth = csgraph.dijkstra(inside, indices=roots, unweighted=True, min_only=True).astype(int)
@@ -118,7 +120,8 @@ class NumberedChain:
         That is its visits between two returns to an anchor. The anchor must be busy, or the
         visits overflow. If a glance does not find one, a run of half a million steps does.
         """
-        recurrent, weights = np.flatnonzero(self.closed_class >= 0), 1.0 * (self.closed_class >= 0)
+        recurrent = np.flatnonzero(self.closed_class >= 0)
+        weights = 1.0 * (self.closed_class >= 0)
         weights = self.step(self.step(weights))
         for glance in (True, False):
             anchors = self._busiest(weights)
@@ -138,7 +141,8 @@ class NumberedChain:
     def exact_shares(self, members: np.ndarray) -> np.ndarray:
         """The steady state of one closed class, in fractions."""
         within("exact=True: states", len(members), MAX_EXACT_STATES)
-        visits, others = np.full(self.size, Fraction(0)), members[1:]
+        visits = np.full(self.size, Fraction(0))
+        others = members[1:]
         visits[members[0]] += 1
         visits[others] = solve.exactly(self.exact, others, self.step(visits)[others], left=True)
         return visits / visits.sum()
@@ -171,13 +175,15 @@ class NumberedChain:
 
     def head_start(self, x: np.ndarray) -> np.ndarray:
         """The h with h (I - P) = x P - limit whose own limit is zero."""
-        (others, system), h = self._until_anchor, np.zeros(self.size)
+        (others, system) = self._until_anchor
+        h = np.zeros(self.size)
         h[others] = system.left((self.step(x) - self.limit(x))[others])
         return h - self.limit(h)
 
     def excess(self, values: np.ndarray, limit: np.ndarray) -> np.ndarray:
         """By start, the endless sum of `values` less their `limit` mean, up to a constant."""
-        (others, system), total = self._until_anchor, np.zeros(values.shape)
+        (others, system) = self._until_anchor
+        total = np.zeros(values.shape)
         total[others] = system.right((values - limit @ values)[others])
         return total
 

@@ -7,11 +7,13 @@ import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
+from .._support.waiting import progress
 from ..errors import MAX_STATES, InputError, brief, within
-from ..waiting import progress
 
 ENOUGH = 10  # expected moves of each kind, from which the chi-squared law is trusted
-BATCH, DRAWS, EXCESSES = 250, 4_000, 100  # simulate until either of the last two is reached
+BATCH = 250  # logs are simulated so many at a time,
+DRAWS = 4_000  # until there are so many,
+EXCESSES = 100  # or so many that fit worse than the one observed
 
 
 class Verdict(NamedTuple):
@@ -51,7 +53,8 @@ def codes(sequences: Any) -> tuple[np.ndarray, pd.Index]:
 
 def count(numbers: np.ndarray, places: np.ndarray, size: int) -> sparse.csr_array:
     """[from, to]: the moves, once each number is changed to its entry in `places`."""
-    a, b = numbers[:-1], numbers[1:]
+    a = numbers[:-1]
+    b = numbers[1:]
     joined = (a >= 0) & (b >= 0)
     if not joined.any():
         raise InputError("sequences: there is no step in them; a step takes two states in a row")
@@ -63,29 +66,35 @@ def test(
     matrix: sparse.csr_array, numbers: np.ndarray, places: np.ndarray, seed: int | None
 ) -> Verdict:
     """With small counts the statistic is far from chi-squared, so we simulate the sequences."""
-    counts, matrix = count(numbers, places, matrix.shape[0]), matrix.sorted_indices()
-    totals, widths = counts.sum(axis=1), np.diff(matrix.indptr)
-    df, observed = int((widths - 1) @ (totals > 0)), counts[matrix.nonzero()]
+    counts = count(numbers, places, matrix.shape[0])
+    matrix = matrix.sorted_indices()
+    totals = counts.sum(axis=1)
+    widths = np.diff(matrix.indptr)
+    df = int((widths - 1) @ (totals > 0))
+    observed = counts[matrix.nonzero()]
     if observed.sum() < totals.sum():
         return Verdict(np.inf, df, 0.0)
-    statistic, expected = (
-        float(_g(matrix, observed[None])[0]),
-        np.repeat(totals, widths) * matrix.data,
-    )
+    statistic = float(_g(matrix, observed[None])[0])
+    expected = np.repeat(totals, widths) * matrix.data
     if not df:
         return Verdict(0.0, 0, 1.0)
     if expected[expected > 0].min() >= ENOUGH:
         return Verdict(statistic, df, float(special.chdtrc(df, statistic)))
 
-    from .walk import count_moves, stream
+    from .._support.streams import stream_of
+    from .walk import count_moves
 
     first, last = np.flatnonzero(np.diff(np.r_[False, numbers >= 0, False])).reshape(-1, 2).T
     starts, ends, before = (places[numbers[k]] for k in (first, last - 1, last - 2))
-    stuck, lengths = matrix.diagonal() == 1, last - first - 1
+    stuck = matrix.diagonal() == 1
+    lengths = last - first - 1
     lengths[stuck[ends] & (before != ends)] *= 1000  # it was watched until it ended
     runs = matrix.indptr, matrix.indices, matrix.data, stuck, starts, lengths
-    words, work = stream(np.random.default_rng(seed)), totals.sum() + matrix.nnz
-    most, draws, excesses = np.clip(2e8 // work, DRAWS // 20, DRAWS), 0, 0
+    words = stream_of(np.random.default_rng(seed))
+    work = totals.sum() + matrix.nnz
+    most = np.clip(2e8 // work, DRAWS // 20, DRAWS)
+    draws = 0
+    excesses = 0
     with progress("simulating", most, shown=work > 10**5) as bar:
         while draws < most and excesses < EXCESSES:
             simulated = np.zeros((np.clip(10**7 // work, 1, BATCH), matrix.nnz), np.int32)
@@ -100,6 +109,7 @@ def _g(matrix: sparse.csr_array, counts: np.ndarray) -> np.ndarray:
     """For each row of counts, one for each entry of the matrix: twice the sum of n log(n / e)."""
     log, move = np.nonzero(counts)
     totals = np.add.reduceat(counts, matrix.indptr[:-1], axis=1)
-    source, n = np.searchsorted(matrix.indptr, move, "right") - 1, counts[log, move]
+    source = np.searchsorted(matrix.indptr, move, "right") - 1
+    n = counts[log, move]
     terms = 2 * n * np.log(n / (totals[log, source] * matrix.data[move]))
     return np.bincount(log, terms, len(counts)).clip(min=0)

@@ -10,8 +10,8 @@ from functools import partial
 
 import numpy as np
 
+from .._support.waiting import progress
 from ..errors import InputError
-from ..waiting import progress
 from . import solve
 from .numbered import NumberedChain
 
@@ -45,10 +45,8 @@ def _mean_next(
 def reward(chain: NumberedChain, values: np.ndarray, targets: np.ndarray) -> np.ndarray:
     """The expected sum of `values` before `targets`, N v; infinite where it may grow for ever."""
     idle = [members for members in chain.closed if not values[members].any()]
-    (inside, endless), exact = (
-        chain.before(np.concatenate([targets, *idle])),
-        values.dtype == object,
-    )
+    (inside, endless) = chain.before(np.concatenate([targets, *idle]))
+    exact = values.dtype == object
     sums = _numbers(np.zeros(chain.size), exact)
     sums[inside] = _times_n(chain, inside, exact)(values[inside])
     trapped = values[endless & (chain.closed_class >= 0)]
@@ -67,7 +65,8 @@ def hitting_time(chain: NumberedChain, targets: np.ndarray, exact: bool = False)
 
 def hitting_variance(chain: NumberedChain, targets: np.ndarray, exact: bool) -> np.ndarray:
     """Each step adds the variance of the news that it brings about the whole wait."""
-    t, (inside, _) = hitting_time(chain, targets, exact), chain.before(targets)
+    t = hitting_time(chain, targets, exact)
+    (inside, _) = chain.before(targets)
     variances = t.copy()
     news = _mean_next(chain, inside, lambda i, j: (1 + t[j] - t[i]) ** 2, exact)
     variances[inside] = _times_n(chain, inside, exact)(news)
@@ -79,7 +78,8 @@ def first_passage(chain: NumberedChain, targets: np.ndarray, x: np.ndarray, n: i
     chances = np.zeros(n + 1)
     with progress("stepping", n, shown=n > 10_000) as bar:
         for k in range(n + 1):
-            chances[k], x[targets] = x[targets].sum(), 0
+            chances[k] = x[targets].sum()
+            x[targets] = 0
             if x.max() < 1e-300:
                 break
             x = chain.step(x)
@@ -93,7 +93,8 @@ def fundamental(chain: NumberedChain, inside: np.ndarray, exact: bool) -> np.nda
 
 def absorption(chain: NumberedChain, exact: bool = False) -> np.ndarray:
     """The chance of ending in each closed class: N R, where R holds the moves into them."""
-    result, inside = _numbers(chain.membership, exact), chain.transient
+    result = _numbers(chain.membership, exact)
+    inside = chain.transient
     if exact:
         entering = result[inside]
         for k, state in enumerate(inside):
@@ -112,12 +113,15 @@ def passage_times(chain: NumberedChain, exact: bool) -> np.ndarray:
     subtract large numbers, or there is no pi[j], the column is solved on its own.
     """
     every = np.arange(chain.size)
-    times, done = _numbers(np.zeros((chain.size,) * 2), exact), np.zeros(chain.size, bool)
+    times = _numbers(np.zeros((chain.size,) * 2), exact)
+    done = np.zeros(chain.size, bool)
     if len(chain.closed) == 1:
         pi = chain.exact_shares(chain.closed[0]) if exact else chain.shares
-        n, others = times.copy(), every[every != pi.argmax()]
+        n = times.copy()
+        others = every[every != pi.argmax()]
         n[np.ix_(others, others)] = fundamental(chain, others, exact)
-        t, stay = n.sum(axis=1), n.diagonal()
+        t = n.sum(axis=1)
+        stay = n.diagonal()
         done = (pi > 0) & (exact or (stay + 1 + t.max() * pi) < 1e6 * pi)
         times[:, done] = t[:, None] - t[done] + (stay[done] - n[:, done]) / pi[done]
         times[done, done] = 1 / pi[done]

@@ -6,13 +6,15 @@ from fractions import Fraction
 import numpy as np
 from scipy import sparse
 
+from .._support.waiting import progress
 from ..errors import MAX_SQUARED_STATES, MAX_STORED, MAX_WORK, InputError, within
-from ..waiting import progress
 from .entries import as_fraction
 from .numbered import NumberedChain
 from .solve import dense
 
 LOOK = 256  # steps between two looks at whether the limit has been reached
+CALL_COST = 5_000  # the multiplications that one call of numpy is worth
+LONG = 1e9  # multiplications that take about a second
 
 
 def advance(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -23,31 +25,57 @@ def advance(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np
     """
     if n <= LOOK:
         return _steps(chain, x, n)
-    cost = _step_cost(chain) + 5_000
-    squarable = chain.size <= MAX_SQUARED_STATES
-    afford = (chain.size**3 * n.bit_length() / 25 if squarable else MAX_WORK) / cost
-    steps, total, limit = min(n, max(int(afford), LOOK)), np.zeros(chain.size), None
-    with progress("stepping", steps, shown=steps * cost > 1e9) as bar:
-        for done in range(LOOK, steps + LOOK, LOOK):
-            before, (x, more) = x, _steps(chain, x, min(LOOK, steps + LOOK - done))
-            total += more
-            bar.update(LOOK)
-            must_arrive = not squarable and steps < n and done * cost > 1e9
-            if done < n and (must_arrive or np.abs(x - before).sum() < 1e-9):
-                limit = _limit(chain, x) if limit is None else limit
-                if _arrived(x, before, limit):
-                    return limit, total + (n - min(done, steps)) * limit
-                if must_arrive and _too_slow(x, before, limit, steps - done):
-                    break
-    if steps == n:
+    affordable = _affordable_steps(chain, n)
+    x, total, done = _step_towards_limit(chain, x, n, affordable)
+    if done == n:
         return x, total
-    if not squarable:
+    if chain.size > MAX_SQUARED_STATES:
         raise InputError(
             f"n: this chain nears its limit too slowly to skip to step {n:,}. Ask for at most "
-            f"{steps:,} steps, or use a chain of at most {MAX_SQUARED_STATES:,} states"
+            f"{affordable:,} steps, or use a chain of at most {MAX_SQUARED_STATES:,} states"
         )
-    x, rest = _square(chain, x, n - steps)
+    x, rest = _square(chain, x, n - done)
     return x, total + rest
+
+
+def _affordable_steps(chain: NumberedChain, n: int) -> int:
+    """How many of n steps to take singly: as many as cost what squaring the matrix would."""
+    squaring = (
+        chain.size**3 * n.bit_length() / 25
+    )  # products of whole matrices are that much faster
+    budget = squaring if chain.size <= MAX_SQUARED_STATES else MAX_WORK
+    return min(n, max(int(budget / (_step_cost(chain) + CALL_COST)), LOOK))
+
+
+def _step_towards_limit(
+    chain: NumberedChain, x: np.ndarray, n: int, most: int
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """Take at `most` so many of n steps. Gives x, its sum so far, and the steps accounted for.
+
+    Once x is at its limit, all the remaining steps are known. If only that could get us to step n,
+    and the limit is plainly out of reach, we give up early.
+    """
+    cost = _step_cost(chain) + CALL_COST
+    must_arrive = most < n and chain.size > MAX_SQUARED_STATES
+    total = np.zeros(chain.size)
+    limit = None
+    done = 0
+    with progress("stepping", most, shown=most * cost > LONG) as bar:
+        while done < most:
+            before = x
+            steps = min(LOOK, most - done)
+            x, visits = _steps(chain, x, steps)
+            total += visits
+            done += steps
+            bar.update(steps)
+            is_overdue = must_arrive and done * cost > LONG
+            if done < n and (is_overdue or np.abs(x - before).sum() < 1e-9):
+                limit = _limit(chain, x) if limit is None else limit
+                if _arrived(x, before, limit):
+                    return limit, total + (n - done) * limit, n
+                if is_overdue and _too_slow(x, before, limit, most - done):
+                    break
+    return x, total, done
 
 
 def advance_exactly(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -57,14 +85,17 @@ def advance_exactly(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.nda
     within("exact=True: steps × moves", n * chain.sparse.nnz, 10**7)
     rows = [{j: int(p * scale) for j, p in row.items()} for row in chain.exact()]
     below = math.lcm(*(p.denominator for p in x))
-    above, total = np.array([int(p * below) for p in x], object), np.zeros(chain.size, object)
+    above = np.array([int(p * below) for p in x], object)
+    total = np.zeros(chain.size, object)
     with progress("stepping", n, shown=n > LOOK) as bar:
         for _ in range(n):
-            above, before = np.zeros(chain.size, object), above
+            before = above
+            above = np.zeros(chain.size, object)
             for weight, row in zip(before, rows, strict=True):
                 for j, p in row.items() if weight else ():
                     above[j] += weight * p
-            total, below = total * scale + above, below * scale
+            total = total * scale + above
+            below = below * scale
             bar.update()
     return above * Fraction(1, below), total * Fraction(1, below)
 
@@ -100,7 +131,8 @@ def sums(
     joint = x[:, None]
     with progress("stepping", n) as bar:
         for _ in range(n):
-            joint, before = np.zeros((len(x), joint.shape[1] + reach)), joint
+            before = joint
+            joint = np.zeros((len(x), joint.shape[1] + reach))
             for shift, ends, matrix in moves:
                 joint[ends, shift : shift + before.shape[1]] += matrix @ before
             bar.update()
@@ -145,17 +177,23 @@ def _arrived(x: np.ndarray, before: np.ndarray, limit: np.ndarray) -> bool:
 
 
 def _square(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
-    start, power = x, dense(chain.matrix)  # P^span
-    block, total = start @ power, np.zeros(chain.size)  # the sum over steps 1..span
-    before, limit = x, _limit(chain, x)
+    start = x
+    power = dense(chain.matrix)  # P^span
+    block = start @ power  # the sum over steps 1..span
+    total = np.zeros(chain.size)
+    before = x
+    limit = _limit(chain, x)
     with progress("squaring the matrix", n.bit_length(), shown=chain.size > 300) as bar:
         for bit in range(n.bit_length()):
-            span, reached = 1 << bit, start @ power
+            span = 1 << bit
+            reached = start @ power
             if _arrived(reached, before, limit):
                 return limit, block + (n - span) * limit
             if n & span:
-                x, total = x @ power, block + total @ power
-            block, before = block + block @ power, reached
+                x = x @ power
+                total = block + total @ power
+            block = block + block @ power
+            before = reached
             power = _product(power, power)
             bar.update()
     return x, total
@@ -175,13 +213,16 @@ def mixing_time(chain: NumberedChain, eps: float) -> int:
     def mixed(power: np.ndarray) -> bool:
         return bool(np.abs(power - chain.shares).sum(axis=1).max() / 2 <= eps + 1e-15)
 
-    n, most = 0, int(MAX_WORK / chain.size / _step_cost(chain))
+    n = 0
+    most = int(MAX_WORK / chain.size / _step_cost(chain))
     if chain.size > MAX_SQUARED_STATES:  # follow the starts, a few at a time
         with progress("mixing time", chain.size) as bar:
             for first in range(0, chain.size, 32):
-                rows, steps = np.eye(min(32, chain.size - first), chain.size, first), 0
+                rows = np.eye(min(32, chain.size - first), chain.size, first)
+                steps = 0
                 while steps < n or not mixed(rows):
-                    rows, steps = chain.step(rows.T).T, steps + 1
+                    rows = chain.step(rows.T).T
+                    steps = steps + 1
                     if steps > most:
                         raise InputError(
                             f"the mixing time is over {most:,}, and finding one so long takes a "
@@ -190,7 +231,8 @@ def mixing_time(chain: NumberedChain, eps: float) -> int:
                 n = steps
                 bar.update(len(rows))
         return n
-    powers, reached = [dense(chain.matrix)], np.eye(chain.size)
+    powers = [dense(chain.matrix)]
+    reached = np.eye(chain.size)
     if mixed(reached):
         return 0
     with progress("mixing time") as bar:
@@ -202,6 +244,7 @@ def mixing_time(chain: NumberedChain, eps: float) -> int:
         for bit in reversed(range(len(powers) - 1)):  # the distance never grows, so bisect
             further = _product(reached, powers[bit])
             if not mixed(further):
-                reached, n = further, n + (1 << bit)
+                reached = further
+                n = n + (1 << bit)
             bar.update()
     return n + 1

@@ -27,7 +27,8 @@ def reverse(chain: NumberedChain) -> tuple[NumberedChain, np.ndarray]:
 
     def exact() -> ExactRows:
         pi = np.sum([chain.exact_shares(members) for members in chain.closed], axis=0)
-        place, rows = {i: k for k, i in enumerate(kept.tolist())}, ExactRows({} for _ in kept)
+        place = {i: k for k, i in enumerate(kept.tolist())}
+        rows = ExactRows({} for _ in kept)
         for j, k in place.items():
             for i, p in chain.exact()[j].items():
                 rows[place[i]][k] = p * pi[j] / pi[i]

@@ -20,8 +20,8 @@ from scipy.linalg import lapack
 from scipy.sparse import csgraph
 from scipy.sparse.linalg import gcrotmk, splu
 
+from .._support.waiting import in_process
 from ..errors import MAX_DENSE_STATES, MAX_EXACT_STATES, InputError, within
-from ..waiting import in_process
 from .elimination import SMALL, Matrix, Solver, eliminate
 from .entries import ExactRows
 
@@ -51,12 +51,14 @@ class Transient:
         outside = np.ones(matrix.shape[0])
         outside[inside] = 0
         rows = matrix[inside]
-        self._moves, self._leak = rows[:, inside], rows @ outside + stopping
+        self._moves = rows[:, inside]
+        self._leak = rows @ outside + stopping
 
     @cached_property
     def quick(self) -> Solver | None:
         """The quick method, if it is accurate here."""
-        moves, size = self._moves, len(self._leak)
+        moves = self._moves
+        size = len(self._leak)
         if not size:
             return lambda b, left: b
         if isinstance(moves, np.ndarray):
@@ -134,7 +136,8 @@ def _iteration(system: Any) -> Solver:
     def solve(b: np.ndarray, left: bool) -> np.ndarray:
         if b.ndim > 1:
             return np.column_stack([solve(column, left) for column in b.T])
-        matrix, x = system.T if left else system, np.zeros(len(b))
+        matrix = system.T if left else system
+        x = np.zeros(len(b))
         for _ in range(3):
             x += gcrotmk(matrix, b - matrix @ x, rtol=1e-8, maxiter=15)[0]
             if np.abs(b - matrix @ x).sum() <= 1e-15 * np.abs(x).sum():

@@ -12,14 +12,15 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
 
-from ..waiting import in_process
+from .._support.waiting import in_process
 from .numbered import NumberedChain
 from .solve import dense
 
 
 def eigenvalues(chain: NumberedChain) -> np.ndarray:
     """Falling in modulus."""
-    matrix, found = dense(chain.matrix), []
+    matrix = dense(chain.matrix)
+    found = []
     for members, _ in chain.classes:
         block = matrix[np.ix_(members, members)]
         run = partial(in_process, "eigenvalues") if len(block) > 800 else operator.call
@@ -36,7 +37,8 @@ def _is_balanced(block: np.ndarray) -> bool:
     if ((block > 0) != (block.T > 0)).any():
         return False
     order, parent = breadth_first_order(sparse.csr_array(block > 0), 0)
-    logs, (a, b) = np.zeros(len(block)), block.nonzero()
+    logs = np.zeros(len(block))
+    (a, b) = block.nonzero()
     for j in order[1:]:
         logs[j] = logs[parent[j]] + np.log(block[parent[j], j]) - np.log(block[j, parent[j]])
     return np.allclose(logs[a] + np.log(block[a, b]), logs[b] + np.log(block[b, a]), 1e-13, 1e-10)

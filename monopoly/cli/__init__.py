@@ -1,8 +1,6 @@
 """The `monopoly` command. Each of its commands imports what it needs, and no more."""
 
 import argparse
-import atexit
-import gc
 import re
 import sys
 import warnings
@@ -81,37 +79,32 @@ def _model(args: argparse.Namespace) -> "mp.Model":
 
 
 def _report(args: argparse.Namespace) -> None:
-    # jsonschema would spend two seconds on this optional parser, which no notebook needs.
-    sys.modules.setdefault("rfc3987_syntax", None)  # type: ignore[arg-type]
     only = [name.strip() for names in args.only for name in names.split(",")]
     try:
-        from ..report.builder.kernels import ChapterFailed, Kernels
-
-        with Kernels() as kernels:
-            kernels.warm_up()  # it imports its libraries while this process imports the builder
-            from ..report.builder.build import build
-
-            try:
-                print(f"The report is at {build(args.out, args.set, only, kernels)}")
-            except ChapterFailed as error:
-                sys.exit(f"monopoly: {args.out} is unchanged, because a chapter failed.\n{error}")
+        from ..report.builder.build import build
+        from ..report.builder.execute import ChapterFailed
     except ModuleNotFoundError as error:
         raise InputError(
             f"the report needs {error.name}: install the package with [report]"
         ) from None
+    try:
+        print(f"The report is at {build(args.out, args.set, only)}")
+    except ChapterFailed as error:
+        sys.exit(f"monopoly: {args.out} is unchanged, because a chapter failed.\n{error}")
 
 
 def _notebooks(args: argparse.Namespace) -> None:
-    from ..report.builder import chapters
+    from ..report.builder import handouts
 
-    written, kept = chapters.copy_notebooks(args.out, args.student, args.install)
+    written, kept = handouts.copy_notebooks(args.out, args.student, args.install)
     print(f"Wrote {len(written)} notebooks to {args.out}")
     if kept:
         print(f"Left as they are, since they exist: {', '.join(path.name for path in kept)}")
 
 
 def _export(args: argparse.Namespace) -> None:
-    model, form = _model(args), {"exact": args.exact, "overwrite": args.force}
+    model = _model(args)
+    form = {"exact": args.exact, "overwrite": args.force}
     if not args.classroom:
         path = mp.export.write_matrix(model.chain(args.per), args.out, by=args.by or "rows", **form)
     elif args.per == "turn" or model.jail == "stay":
@@ -146,8 +139,6 @@ def _one_by_one(words: list[str]) -> list[str]:
 
 def main(argv: list[str] | None = None) -> int:
     """Run a command. Bad input gives one line on standard error, and status 2."""
-    gc.set_threshold(200_000)  # imports make many objects and no garbage
-    atexit.register(gc.freeze)  # the last collection would take half a second, to no purpose
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda text, *_, **__: print(f"Warning: {text}", file=sys.stderr)

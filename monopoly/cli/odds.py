@@ -4,9 +4,9 @@ from argparse import Namespace
 from typing import Any
 
 from ..errors import InputError
-from ..game import Game
-from ..player import Player
-from ..position import Position
+from ..games.game import Game
+from ..games.player import Player
+from ..games.position import Position
 from ..report import settings
 
 HOUSE_RULES = ["houses", "hotels", "auctions", "jackpot", "go_bonus", "decks"]

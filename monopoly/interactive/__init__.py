@@ -50,7 +50,8 @@ class Explorer:
 
         from .. import plots
 
-        figure, picture = Figure((8, 8), layout="constrained"), io.BytesIO()
+        figure = Figure((8, 8), layout="constrained")
+        picture = io.BytesIO()
         plots.board(self.model, title="Where rolls end in the long run", ax=figure.subplots())
         figure.savefig(picture, dpi=80, metadata={"Software": None})
         return (
@@ -79,10 +80,14 @@ def explorer(model: Model | None = None, seed: int | None = None) -> Explorer:
 
 def _board(model: Model) -> dict[str, str]:
     """The squares, coloured by the steady state: the picture that shows without a script."""
-    board, shares = model.board, model.steady_state().tolist()
+    board = model.board
+    shares = model.steady_state().tolist()
     columns, rows, places = looks.ring(len(shares))
-    colours, names = looks.square_colours(board), looks.short_names(board)
-    top, cells, half = looks.scale_top(shares), [], -(-len(shares) // 2)
+    colours = looks.square_colours(board)
+    names = looks.short_names(board)
+    top = looks.scale_top(shares)
+    cells = []
+    half = -(-len(shares) // 2)
     for i, (label, share, (x, y)) in enumerate(zip(board.labels, shares, places, strict=True)):
         side = "top" if y == 0 else "bottom" if y == rows - 1 else "left" if x == 0 else "right"
         corner = " corner" * (x in (0, columns - 1) and y in (0, rows - 1))

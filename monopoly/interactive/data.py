@@ -17,7 +17,8 @@ from ..rules.moves import CAUSES, Landing, Moves
 
 def describe(model: Model) -> dict[str, Any]:
     """The board, its throws and landings, and the routes under each jail policy."""
-    moves, board = model.moves, model.board
+    moves = model.moves
+    board = model.board
     within("explorer: routes", len(moves.routes.source), MAX_EXPLORED_ROUTES)
     policies = [model.jail] if board.jail is None else ["leave", "stay"]
     return {
@@ -63,7 +64,9 @@ def _throws(dice: Sequence[Die], throws: list[Throw]) -> Iterator[dict[str, Any]
 
 def _landing(moves: Moves, landing: Landing) -> dict[str, Any]:
     """`story` tells one roll; `way` is the same with cards that do not move you lumped."""
-    board, story, way = moves.board, [], []
+    board = moves.board
+    story = []
+    way = []
     for k, square in enumerate(landing.path):
         card = landing.cards[k] if k < len(landing.cards) else None
         last = k == len(landing.path) - 1
@@ -88,7 +91,8 @@ def _settled(model: Model, top: int | None) -> int | None:
 
 def _policy(model: Model) -> dict[str, Any]:
     moves = model.moves
-    routes, steady = moves.routes, model.steady_state()
+    routes = moves.routes
+    steady = model.steady_state()
     return {
         "states": [
             {"label": naming.state_label(moves, state), **state._asdict(), "endsTurn": ends}

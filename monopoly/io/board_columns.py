@@ -132,7 +132,8 @@ def _columns(
 
 def _check_heading(head: Row, j: int, columns: dict[str, int], cells: list[str]) -> None:
     """Other columns are ignored, but not one that has entries under a slip for a known name."""
-    heading, word = head.cells[j], squash(head.cells[j])
+    heading = head.cells[j]
+    word = squash(head.cells[j])
     place = f"row {head.number}, column {j + 1}"
     if word in COLUMNS and word == squash(head.cells[columns[COLUMNS[word]]]):
         raise InputError(f"{place}: the heading {heading!r} stands twice")

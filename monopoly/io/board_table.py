@@ -153,7 +153,8 @@ def _aim(
     if "to" not in card:
         return card
     target = edition.squares[card["to"]].fields
-    wanted, names = squash(target["name"]), [squash(square["name"]) for square in squares]
+    wanted = squash(target["name"])
+    names = [squash(square["name"]) for square in squares]
     found = [i for i, each in enumerate(names) if each == wanted]
     found = found or [
         i for i, each in enumerate(names) if len(each) > 5 and wanted.startswith(each)

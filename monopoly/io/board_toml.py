@@ -13,7 +13,8 @@ def read(text: str, edition: Callable[[Any], BoardData]) -> BoardData:
     document = toml.as_table("", toml.parse(text), [*SETTINGS, "squares", "decks", "base"])
     base = edition(document.pop("base")) if "base" in document else None
     squares, first = _squares(toml.as_list("squares", document.pop("squares", [])), base)
-    given, decks = document.pop("decks", {}), {}
+    given = document.pop("decks", {})
+    decks = {}
     if not isinstance(given, dict):
         raise InputError("decks: needs a [decks] section with a list of cards for each deck")
     used = {str(square.fields.get("deck")).casefold() for square in squares}

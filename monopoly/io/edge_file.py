@@ -29,7 +29,9 @@ def read_edges(table: Table) -> list[tuple[str, str, Fraction | float]]:
     columns = list(zip(*((row.cells + [""] * width)[:width] for row in rows), strict=True))
     if not (ends := _ends(head, columns)):
         return []
-    weight, edges, outer = _weight(head, columns, ends), [], ""
+    weight = _weight(head, columns, ends)
+    edges = []
+    outer = ""
     for k, row in enumerate(rows):
         first, second = (columns[j][k] for j in sorted(ends))
         if not second and re.search(r"^$|\b(all|sum|total)\b", first, re.I):
@@ -45,7 +47,8 @@ def read_edges(table: Table) -> list[tuple[str, str, Fraction | float]]:
 
 def _mention_spellings(edges: list[tuple[str, str, Fraction | float]]) -> None:
     """Aa and AA may be two states; but hardly if one of them is never entered, or never left."""
-    sources, targets = {edge[0] for edge in edges}, {edge[1] for edge in edges}
+    sources = {edge[0] for edge in edges}
+    targets = {edge[1] for edge in edges}
     spellings = defaultdict(list)
     for state in sorted(sources | targets):
         spellings[normalize("NFKC", state).casefold().rstrip(".")].append(state)

@@ -6,12 +6,13 @@ import warnings
 from fractions import Fraction
 from typing import NamedTuple
 
+from .._support.waiting import progress
 from ..errors import InputError
-from ..waiting import progress
 from .tables import Row, Table, parse_number
 
 CORNERS = {"rows": "from \\ to", "columns": "to \\ from"}
 THOUSANDS = re.compile(r"[1-9]\d{0,2}[.,]\d{3}")
+Grid = list[list[str]]  # [row][column]
 
 
 class Found(NamedTuple):
@@ -84,7 +85,8 @@ def _block(rows: list[Row]) -> list[Row]:
     ]
     if not numeric:
         raise InputError("there are no numbers in it")
-    first, last = numeric[0], numeric[-1]
+    first = numeric[0]
+    last = numeric[-1]
     above = rows[first - 1].cells if first else []
     width = max(len(rows[k].cells) for k in numeric)
     names_them_all = sum(map(bool, above)) >= max(min(len(numeric), width) - 1, 2)
@@ -108,46 +110,80 @@ def _sums_to_one(cells: list[str]) -> bool:
 
 
 def _interpret(rows: list[Row]) -> Found:
-    width = max(len(row.cells) for row in rows)
-    if not any(is_text(c) or parse_number(c) == 0 for row in rows for c in row.cells):
-        width = max(width, len(rows))  # zeros are blank, so the last columns may be empty
-    grid = [row.cells + [""] * (width - len(row.cells)) for row in rows]
-    margin = 0
-    while width - margin > len(grid) and not any(cells[margin] for cells in grid):
-        margin += 1
-    grid = [cells[margin:] for cells in grid]
-    side = [cells[0] for cells in grid[1:]]
-    short = len(grid[0]) == len(grid) and not grid[0][-1] and all(map(is_text, grid[0][:-1]))
-    if short and side and (grid[0][:-1] == side or (_are_labels(side) and grid[1][-1])):
-        grid[0] = ["", *grid[0][:-1]]  # R writes no corner cell
-    grid = _without_text_columns(grid)
-    top, left = _label_lines(grid)
-    columns = grid[0][left:] if top else None
-    while columns and not columns[-1] and not any(cells[left + len(columns) - 1] for cells in grid):
-        columns.pop()
-    size = len(columns) if columns else len(grid[0]) - left
-    if not columns and not any("0" in cells[left:] for cells in grid):
-        size = max(size, len(grid) - top)
+    """Tell the labels from the entries, in rows that hold nothing else."""
+    grid, margin = _without_margin(_rectangle(rows))
+    grid = _without_text_columns(_with_corner(grid))
+    top, left = _label_lines(grid)  # each is 1 if labels stand there, and otherwise 0
+    row_labels = [cells[0] for cells in grid[top:]] if left else None
+    column_labels = _column_labels(grid, left) if top else None
+    size = len(column_labels) if column_labels else _unlabelled_width(grid, top, left)
+
     entries = []
     with progress("reading", len(grid)) as bar:
         for row, cells in zip(rows[top:], grid[top:], strict=True):
-            values = [
-                entry(c, row.number, margin + j + 1) for j, c in enumerate(cells) if j >= left
-            ]
+            numbered = enumerate(cells[left:], margin + left + 1)
+            values = [entry(cell, row.number, column) for column, cell in numbered]
             entries.append((values + [Fraction(0)] * size)[:size])
             bar.update()
-    corner = re.findall(r"[a-z]+", grid[0][0].casefold()) if top and left else []
-    labels = [cells[0] for cells in grid[top:]] if left else None
-    starts = [{_first_word(label) for label in side or []} for side in (labels, columns)]
-    by_columns = corner == ["to", "from"] or starts == [{"to"}, {"from"}]
-    return Found(entries, labels, columns, "columns" if by_columns else None)
+    by = _direction(grid[0][0], row_labels, column_labels)
+    return Found(entries, row_labels, column_labels, by)
+
+
+def _rectangle(rows: list[Row]) -> Grid:
+    """The cells, with blanks added to make all rows equally long."""
+    width = max(len(row.cells) for row in rows)
+    if not any(is_text(cell) or parse_number(cell) == 0 for row in rows for cell in row.cells):
+        width = max(width, len(rows))  # zeros are blank, so the last columns may be empty
+    return [row.cells + [""] * (width - len(row.cells)) for row in rows]
+
+
+def _without_margin(grid: Grid) -> tuple[Grid, int]:
+    """Drop empty columns on the left while the grid is wider than tall. Also gives their number."""
+    margin = 0
+    while len(grid[0]) - margin > len(grid) and not any(cells[margin] for cells in grid):
+        margin += 1
+    return [cells[margin:] for cells in grid], margin
+
+
+def _with_corner(grid: Grid) -> Grid:
+    """R writes no corner cell, so its headings stand one column too far to the left."""
+    *headings, last = grid[0]
+    side = [cells[0] for cells in grid[1:]]
+    is_one_short = len(grid[0]) == len(grid) and not last and all(map(is_text, headings))
+    if is_one_short and side and (headings == side or (_are_labels(side) and grid[1][-1])):
+        return [["", *headings], *grid[1:]]
+    return grid
+
+
+def _column_labels(grid: Grid, left: int) -> list[str]:
+    """Those in the first row, as far as the last column that has anything in it."""
+    end = len(grid[0])
+    while end > left and not any(cells[end - 1] for cells in grid):
+        end -= 1
+    return grid[0][left:end]
+
+
+def _unlabelled_width(grid: Grid, top: int, left: int) -> int:
+    """The number of columns. Where zeros are left blank, the last columns may not show at all."""
+    width = len(grid[0]) - left
+    writes_zeros = any("0" in cells[left:] for cells in grid)
+    return width if writes_zeros else max(width, len(grid) - top)
+
+
+def _direction(corner: str, rows: list[str] | None, columns: list[str] | None) -> str | None:
+    """It is by columns if the corner says "to \\ from", or the labels say "to a" and "from a"."""
+    if not rows or not columns:
+        return None
+    corner_says_so = re.findall(r"[a-z]+", corner.casefold()) == ["to", "from"]
+    first_words = [set(map(_first_word, rows)), set(map(_first_word, columns))]
+    return "columns" if corner_says_so or first_words == [{"to"}, {"from"}] else None
 
 
 def _first_word(label: str) -> str:
     return re.split(r"[\W_]", label.casefold())[0]
 
 
-def _without_text_columns(grid: list[list[str]]) -> list[list[str]]:
+def _without_text_columns(grid: Grid) -> Grid:
     """Bring a column of state names to the front, wherever it is, and drop columns of remarks."""
     columns = list(zip(*grid, strict=True))
     names = next(
@@ -165,10 +201,12 @@ def _are_labels(cells: list[str]) -> bool:
     return bool(cells) and (sum(map(is_text, cells)) > len(cells) / 2 or counted)
 
 
-def _label_lines(grid: list[list[str]]) -> tuple[int, int]:
+def _label_lines(grid: Grid) -> tuple[int, int]:
     """Whether the first row, and the first column, hold labels. Labels may be numbers."""
-    head, side = grid[0][1:], [cells[0] for cells in grid[1:]]
-    height, width = len(grid), len(grid[0])
+    head = grid[0][1:]
+    side = [cells[0] for cells in grid[1:]]
+    height = len(grid)
+    width = len(grid[0])
 
     if not any(is_text(cell) for cell in grid[0] + side) and height == width:
         columns = [list(cells) for cells in zip(*grid, strict=True)]

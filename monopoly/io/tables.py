@@ -151,7 +151,8 @@ def _sheet(values: Any, formulas: Any, path: PathLike) -> Table:
     """A formula that was never calculated shows as its text, so it is not taken for a blank."""
     values.reset_dimensions()
     formulas.reset_dimensions()
-    rows, count = [], 0
+    rows = []
+    count = 0
     for number, (results, sources) in enumerate(
         zip(values.iter_rows(), formulas.values, strict=True), 1
     ):

@@ -31,8 +31,10 @@ def board(
     >>> ax = mp.plots.board(m, m.after(1), title="The first roll")
     """
     series = answer(model, series)
-    values, size = by_square(model, series), len(model.board.squares)
-    ax, form = axes(ax, WIDTH), fmt or ("{:.2%}" if are_shares(values) else "{:,.2f}")
+    values = by_square(model, series)
+    size = len(model.board.squares)
+    ax = axes(ax, WIDTH)
+    form = fmt or ("{:.2%}" if are_shares(values) else "{:,.2f}")
     columns, rows, places = looks.ring(size)
     depth = max(2.0, columns / 9) if columns > 5 else 1.2
     xs, ys = (np.cumsum([0, depth, *[1] * (count - 2), depth]) for count in (columns, rows))
@@ -47,9 +49,11 @@ def board(
     ax.set_axis_off()
 
     unit = ax.get_position().width / 0.775 * ax.figure.bbox.width / ax.figure.dpi * 72 / xs[-1]
-    colours, names = looks.square_colours(model.board), looks.short_names(model.board)
+    colours = looks.square_colours(model.board)
+    names = looks.short_names(model.board)
     for i, (box, (c, r)) in enumerate(zip(boxes, places, strict=True)):
-        label, upright = model.board.labels[i], r in (0, rows - 1)
+        label = model.board.labels[i]
+        upright = r in (0, rows - 1)
         inward = (0, 1 if r == 0 else -1) if upright else (1 if c == 0 else -1, 0)
         if label in colours:
             _band(ax, box, inward, colours[label], BAND * depth / 2)
@@ -81,11 +85,15 @@ def board(
 
 
 def _band(ax: Axes, box: Rectangle, inward: tuple[int, int], colour: str, thick: float) -> None:
-    (x, y), width, height = box.get_xy(), box.get_width(), box.get_height()
+    (x, y) = box.get_xy()
+    width = box.get_width()
+    height = box.get_height()
     if inward[1]:
-        y, height = y + (height - thick) * (inward[1] > 0), thick
+        y = y + (height - thick) * (inward[1] > 0)
+        height = thick
     else:
-        x, width = x + (width - thick) * (inward[0] > 0), thick
+        x = x + (width - thick) * (inward[0] > 0)
+        width = thick
     ax.add_patch(Rectangle((x, y), width, height, fc=colour, ec=looks.INK, lw=0.4 * (width < 3)))
 
 

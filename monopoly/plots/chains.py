@@ -38,8 +38,10 @@ def matrix(
     >>> ax = mp.plots.matrix(m.chain())
     """
     expect("chain", chain, Chain)
-    by, few = choice("by", by, ["rows", "columns"]), len(chain.states) <= FEW
-    ax, flip = axes(ax, 4.2 if few else 6.6), np.transpose if by == "columns" else np.asarray
+    by = choice("by", by, ["rows", "columns"])
+    few = len(chain.states) <= FEW
+    ax = axes(ax, 4.2 if few else 6.6)
+    flip = np.transpose if by == "columns" else np.asarray
     values = flip(chain.matrix.to_numpy())
     if few:
         table = pd.DataFrame(values, chain.states, chain.states)
@@ -87,14 +89,21 @@ def diagram(chain: Chain, ax: Axes | None = None) -> Axes:
     order = np.argsort(chain.states) if numeric else np.arange(size)
     if line := _line(chances != 0, order):
         places = np.column_stack([1.3 * np.argsort(line), np.zeros(size)])
-        outward, radius, bow = np.tile([0.0, 1.0], (size, 1)), 0.32, 0.45
-        outward[line[0]], outward[line[-1]] = (-1, 0), (1, 0)
-        ax, font = axes(ax, 2.4), min(10.5, 120 / size)
+        outward = np.tile([0.0, 1.0], (size, 1))
+        radius = 0.32
+        bow = 0.45
+        outward[line[0]] = (-1, 0)
+        outward[line[-1]] = (1, 0)
+        ax = axes(ax, 2.4)
+        font = min(10.5, 120 / size)
     else:
         within("diagram: states (try plots.matrix)", size, FEW)
         angles = np.pi / 2 + np.pi / size * (size % 2 == 0) - np.argsort(order) * 2 * np.pi / size
         places = outward = np.column_stack([np.cos(angles), np.sin(angles)])
-        ax, font, radius, bow = axes(ax), 10.5, min(0.32, 1.5 / size), 0.2
+        ax = axes(ax)
+        font = 10.5
+        radius = min(0.32, 1.5 / size)
+        bow = 0.2
     nodes = [Circle(tuple(p), radius, fc=looks.HEAT[0], ec=looks.INK, zorder=3) for p in places]
     centred: Any = {"ha": "center", "va": "center", "size": font}
     for node, (x, y), state in zip(nodes, places, chain.states, strict=True):
@@ -103,11 +112,16 @@ def diagram(chain: Chain, ax: Axes | None = None) -> Axes:
     arrow: Any = {"arrowstyle": "-|>", "mutation_scale": 1.3 * font, "color": looks.GREY, "lw": 1.2}
     spots = [*places]
     for i, j in np.argwhere(chances != 0):
-        a, b, out = places[i], places[j], outward[i]
-        bend, along = bow * bool(chances[j, i]), 0.27 if np.hypot(*(a - b)) > 1.8 else 0.5
+        a = places[i]
+        b = places[j]
+        out = outward[i]
+        bend = bow * bool(chances[j, i])
+        along = 0.27 if np.hypot(*(a - b)) > 1.8 else 0.5
         if i == j:
             side = radius * 0.55 * np.array([out[1], -out[0]])
-            a, b, bend = a + 0.8 * radius * out - side, a + 0.8 * radius * out + side, 1.5
+            bend = 1.5
+            b = a + 0.8 * radius * out + side
+            a = a + 0.8 * radius * out - side
         control = (a + b) / 2 + bend * np.array([a[1] - b[1], b[0] - a[0]])
         ends: Any = {} if i == j else {"patchA": nodes[i], "patchB": nodes[j]}
         curve = f"arc3,rad={-bend}"

@@ -50,11 +50,14 @@ def squares(
     >>> ax = mp.plots.squares(m, m.after(3), m.steady_state(), legend=("roll 3", "limit"))
     """
     series = answer(model, series)
-    values, board, ax = by_square(model, series), model.board, axes(ax, 4.8)
+    values = by_square(model, series)
+    board = model.board
+    ax = axes(ax, 4.8)
     percent = are_shares(values) if percent is None else percent
     ylabel = plain(ylabel or textwrap.fill(subject(series), 32))
     others = values if dots is None else by_square(model, dots)
-    colours, x = looks.square_colours(board), np.arange(len(values))
+    colours = looks.square_colours(board)
+    x = np.arange(len(values))
     ax.bar(x, values, 0.8, color=[colours.get(label, looks.PALE) for label in board.labels])
     spread = 0 * values if errors is None else np.nan_to_num(by_square(model, errors))
     if errors is not None:
@@ -111,11 +114,13 @@ def groups(
     >>> ax = mp.plots.groups(m, m.by_group(m.visits(72)) / 72)
     """
     series = answer(model, series)
-    ax, colours = axes(ax), looks.group_colours(model.board)
+    ax = axes(ax)
+    colours = looks.group_colours(model.board)
     if series.index.isin(list(squares_of(model.moves))).all():
         series = model.by_group(series)
     ranked = series.astype(float).sort_values(kind="stable")
-    y, fmt = np.arange(len(ranked)), fmt or ("{:.3%}" if are_shares(ranked) else "{:,.2f}")
+    y = np.arange(len(ranked))
+    fmt = fmt or ("{:.3%}" if are_shares(ranked) else "{:,.2f}")
     bars = ax.barh(y, ranked, color=[colours.get(group, looks.PALE) for group in ranked.index])
     ax.bar_label(bars, [plain(fmt.format(value)) for value in ranked], padding=3, size=10.5)
     ax.set_yticks(y, [plain(group) for group in ranked.index])
@@ -151,10 +156,14 @@ def lines(
     >>> jail = pd.DataFrame({"Jail": [m.after(n)["Jail"] for n in range(20)]})
     >>> ax = mp.plots.lines(jail, percent=True, xlabel="Roll")
     """
-    ax, ends, drawn, table = axes(ax), [], [], pd.DataFrame(table)
+    ax = axes(ax)
+    ends = []
+    drawn = []
+    table = pd.DataFrame(table)
     used: list[str | None] = []
     for name in table:
-        column, colour = table[name].dropna(), (colours or {}).get(name)
+        column = table[name].dropna()
+        colour = (colours or {}).get(name)
         dash = DASHES[used.count(colour) % len(DASHES)] if colour else "-"
         dash = DASHES[len(used) % len(DASHES)] if legend else dash
         (line,) = ax.plot(column.index, column, color=colour, linestyle=dash)
@@ -162,7 +171,8 @@ def lines(
         line.set_drawstyle("steps-post" if steps else "default")
         used.append(colour)
         if errors is not None and name in errors:
-            low, high = column - errors[name], column + errors[name]
+            low = column - errors[name]
+            high = column + errors[name]
             ax.fill_between(column.index, low, high, color=line.get_color(), alpha=0.2, lw=0)
         if len(column):
             ends.append((column.index[-1], column.iloc[-1], str(name), to_hex(line.get_color())))
@@ -194,13 +204,16 @@ def histogram(values: Any, xlabel: str = "Rolls", ax: Axes | None = None) -> Axe
 
     >>> ax = mp.plots.histogram(m.cover_times(games=1000, seed=1)[1])
     """
-    ax, data = axes(ax), np.ravel(values)
-    low, high = data.min(), np.quantile(data, 0.999)
+    import seaborn  # which takes a second
+
+    ax = axes(ax)
+    data = np.ravel(values)
+    low = data.min()
+    high = np.quantile(data, 0.999)
     width = max(round((high - low) / 60), 1)
     edges = np.arange(low - 0.5, data.max() + width, width)
-    shares = np.histogram(data, len(edges) - 1, (edges[0], edges[-1]))[0] / len(data)
-    shown = edges[:-1] <= high + width
-    ax.bar(edges[:-1][shown], shares[shown], width, align="edge", color=looks.PALE, ec="white")
+    look: Any = {"color": looks.PALE, "edgecolor": "white", "alpha": 1}
+    seaborn.histplot(x=data, bins=edges, stat="probability", ax=ax, **look)
     ax.axvline(data.mean(), color=looks.ACCENT)
     place: Any = {"transform": ax.get_xaxis_transform(), "va": "top"}
     ax.text(data.mean(), 1, f"  mean {data.mean():.1f}", color=looks.ACCENT, **place)
@@ -221,10 +234,12 @@ def chances(
 
     >>> ax = mp.plots.chances(weather.first_passage("wet", "dry", 40), xlabel="Days")
     """
+    import seaborn  # which takes a second
+
     ax = axes(ax, 3.8)
-    edges = np.append(series.index, series.index[-1] + 1) - 0.5
-    ax.stairs(series.to_numpy(float), edges, fill=True, color=looks.CONTRAST, alpha=0.75)
-    ax.set(**{"xlim": (0, edges[-1]), "ylabel": "Chance"} | settings)
+    look: Any = {"element": "step", "color": looks.CONTRAST, "linewidth": 0}
+    seaborn.histplot(x=series.index, weights=series.to_numpy(float), discrete=True, ax=ax, **look)
+    ax.set(**{"xlim": (0, series.index[-1] + 0.5), "xlabel": "", "ylabel": "Chance"} | settings)
     percentages(ax.yaxis)
     mark(ax, marks or {})
     return ax

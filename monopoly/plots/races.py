@@ -7,7 +7,6 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from .. import looks
-from ..chain import powers
 from ..errors import MAX_STEPS, whole
 from ..model import Model
 from .charts import lines
@@ -29,24 +28,14 @@ def _span(rolls: Span, marks: dict[str, float] | None) -> list[int]:
     return _rolls((max(int(min(places) / 2), 1), int(8 * max(places))) if rolls is None else rolls)
 
 
-def _course(model: Model, rolls: list[int]) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """For each n, `model.after(n)` and `model.visits(n) / n`, in one pass."""
-    chain, rows = model.tally.roll, []
-    x, visits = chain.point(model.tally.start), np.zeros(chain.size)
-    for n, more in zip(rolls, np.diff([0, *rolls]).tolist(), strict=True):
-        x, added = powers.advance(chain, x, more)
-        visits = visits + added
-        rows.append([np.bincount(model.moves.square, y, model.moves.size) for y in (x, visits / n)])
-    alone, so_far = (pd.DataFrame(t, rolls, model.board.labels) for t in np.swapaxes(rows, 0, 1))
-    return alone, so_far
-
-
 def _shares(model: Model, rolls: list[int]) -> pd.DataFrame:
-    return _course(model, rolls)[1]
+    """A row for each n: the squares' shares of the first n rolls."""
+    return pd.DataFrame({n: model.visits(n) / n for n in rolls}).T
 
 
 def _named(model: Model, table: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
-    names, colours = looks.short_names(model.board), looks.square_colours(model.board)
+    names = looks.short_names(model.board)
+    colours = looks.square_colours(model.board)
     colours.setdefault(model.board.labels[model.board.go], GO)
     return table.rename(columns=names), {names[s]: colours.get(s, looks.GREY) for s in table}
 
@@ -104,9 +93,12 @@ def distances(model: Model, rolls: int = 10_000, ax: Axes | None = None) -> Axes
 
     >>> ax = mp.plots.distances(m, rolls=1000)
     """
-    steps, limit = _rolls((1, rolls), 120), answer(model, None)
+    steps = _rolls((1, rolls), 120)
+    limit = answer(model, None)
     rate = np.abs(model.chain().eigenvalues()[1:2]).sum()
-    alone, so_far = ((each - limit).abs().sum(axis=1) / 2 for each in _course(model, steps))
+    single_rolls = pd.DataFrame({n: model.after(n) for n in steps}).T
+    alone = (single_rolls - limit).abs().sum(axis=1) / 2
+    so_far = (_shares(model, steps) - limit).abs().sum(axis=1) / 2
     table = pd.DataFrame({"rolls 1 to n": so_far, "roll n alone": alone})
     floor = 1e-7
     ax = lines(

@@ -16,7 +16,8 @@ def budgets(model: Model, most: float, marks: dict[str, float] | None = None) ->
 
     >>> rent, groups = mp.plots.budgets(m, 3000)
     """
-    steps, sign = money.ladder(model), plain(model.board.currency)
+    steps = money.ladder(model)
+    sign = plain(model.board.currency)
     mixes = money.best_mixes(steps, most)
     costs = [*(cost for cost, _, _ in mixes), most]
     mixes.append(mixes[-1])

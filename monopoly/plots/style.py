@@ -174,7 +174,8 @@ def mark(ax: Axes, marks: dict[str, float]) -> None:
     placed: list[tuple[float, float, int]] = []
     for text, x in sorted(marks.items(), key=lambda item: item[1]):
         ax.axvline(x, color=GREY, linewidth=1, linestyle=":", zorder=0)
-        middle, half = ax.transData.transform((x, 1))[0] * 72 / figure.dpi, 3.6 * len(text)
+        middle = ax.transData.transform((x, 1))[0] * 72 / figure.dpi
+        half = 3.6 * len(text)
         taken = {line for other, reach, line in placed if abs(other - middle) < reach + half}
         line = min(set(range(len(marks))) - taken)
         placed.append((middle, half, line))
@@ -199,21 +200,23 @@ def panels(*titles: str, columns: int = 1, height: float = 4.2, **shared: Any) -
 
 def written(ax: Axes, values: pd.DataFrame, texts: pd.DataFrame, **colours: Any) -> None:
     """A heat map with its entries written in. A missing value is left white."""
-    mesh = ax.pcolormesh(
-        np.ma.masked_invalid(values.to_numpy(float)), ec="#e6e9ed", lw=0.5, **colours
-    )
-    shown = np.argwhere(values.notna().to_numpy())
+    import seaborn  # which takes a second
+
     room = 0.75 * 72 * ax.bbox.width / ax.figure.dpi / len(values.columns)  # points for one entry
-    size = min(11, room / (0.62 * max((len(texts.iat[i, j]) for i, j in shown), default=1)))
-    for i, j in shown:
-        dark = np.dot(mesh.to_rgba(values.iat[i, j])[:3], [0.3, 0.6, 0.1]) < 0.5
-        look: Any = {"ha": "center", "va": "center", "color": "white" if dark else INK}
-        ax.text(j + 0.5, i + 0.5, texts.iat[i, j], size=size, **look)
-    crowded = max(len(str(label)) for label in values.columns) * 7 > room * 1.4
-    ax.set_xticks(
-        np.arange(values.shape[1]) + 0.5, map(plain, values.columns), rotation=90 * crowded
+    longest = max(map(len, texts.to_numpy()[values.notna().to_numpy()]), default=1)
+    seaborn.heatmap(
+        values.astype(float),
+        annot=texts.to_numpy(),
+        fmt="",
+        annot_kws={"size": min(11, room / (0.62 * longest))},
+        xticklabels=list(map(plain, values.columns)),
+        yticklabels=list(map(plain, values.index)),
+        linewidths=0.5,
+        linecolor="#e6e9ed",
+        cbar=False,
+        ax=ax,
+        **colours,
     )
-    ax.set_yticks(np.arange(len(values)) + 0.5, map(plain, values.index))
-    ax.set_ylim(len(values), 0)
+    ax.set(xlabel="", ylabel="")
     ax.tick_params(length=0)
-    ax.spines[:].set_visible(False)
+    ax.tick_params(axis="y", rotation=0)

@@ -13,7 +13,7 @@ import pandas as pd
 from IPython import get_ipython
 
 from ..errors import InputError
-from ..game import CASH
+from ..games.game import CASH
 from ..model import Model
 from . import settings, show, study
 from .templates import fill
@@ -49,7 +49,7 @@ def _check_spelling(wanted: list[str], history: list[str]) -> None:
         if 2 * len(missing) <= len(wanted) and not cell.startswith("# Parameters\n"):  # papermill's
             if missing:
                 raise InputError(f"{missing[0]}: the cell of parameters no longer sets it")
-            if foreign := [name for name in others if name in settings.NAMES]:
+            if foreign := [name for name in others if name in settings.names()]:
                 raise InputError(f"{foreign[0]}: this chapter takes only {', '.join(wanted)}")
             return
 

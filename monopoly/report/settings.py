@@ -10,26 +10,16 @@ from typing import Any
 from ..errors import MAX_EXACT_STATES, InputError, unknown, whole, within
 from ..io.tables import parse_number
 from ..model import Model
+from .chapters import chapters
 
 RULES = [field.name for field in dataclasses.fields(Model)]
-RANGES = {  # of the notebooks' whole-number parameters
-    "rolls": (1, 10**6),
-    "players": (1, 20),
-    "games": (100, 10**7),
-    "seed": (0, 2**32 - 1),
-    "top": (1, 100),
-    "budget": (1, 10**9),
-    "cash": (1, 10**12),
-    "pirates": (1, 5000),
-    "coins": (0, 10**6),
-}
-NAMES = [*RULES, *RANGES, "start", "fraction", "log", "student"]
 WORDS = {"none": None, "true": True, "false": False}
 
 
 def parse(assignments: Iterable[str], known: Iterable[str]) -> dict[str, Any]:
     """Each NAME=VALUE as a Python value, not yet checked."""
-    settings, names = {}, list(known)
+    settings = {}
+    names = list(known)
     for assignment in assignments:
         name, equals, text = (part.strip() for part in assignment.partition("="))
         if not equals or not text:
@@ -54,11 +44,11 @@ def model(settings: Mapping[str, Any]) -> Model:
 
 def check(settings: Mapping[str, Any]) -> dict[str, Any]:
     """The settings, with numbers in one form. Refuses what the chapters could not be run with."""
-    checked, rules = dict(settings), model(settings)
-    for name, value in settings.items():
-        if name in RANGES and not (name == "rolls" and value is None):
-            low, high = RANGES[name]
-            checked[name] = whole(name, value, low, high)
+    checked = dict(settings)
+    rules = model(settings)
+    for chapter in chapters():
+        for name in chapter.declared.keys() & settings.keys():
+            checked[name] = _in_range(name, settings[name], chapter.declared[name])
     if "fraction" in settings:
         checked["fraction"] = str(_fraction(settings["fraction"]))
     if "top" in settings:
@@ -71,6 +61,18 @@ def check(settings: Mapping[str, Any]) -> dict[str, Any]:
         raise InputError(f"student: {settings['student']!r} is neither a whole number nor a name")
     _check_game(rules)
     return checked
+
+
+def _in_range(name: str, value: Any, declared: Mapping[str, Any]) -> Any:
+    """Hold a whole number to the range in a chapter's metadata."""
+    if "range" not in declared or (value is None and "none" in declared):
+        return value
+    return whole(name, value, *declared["range"])
+
+
+def names() -> set[str]:
+    """The parameters of all chapters."""
+    return {name for chapter in chapters() for name in chapter.parameters}
 
 
 def _fraction(value: object) -> Fraction:

@@ -28,7 +28,8 @@ def say(*paragraphs: str | bool | None) -> None:
 
 def figure(name: str, caption: str, alt: str) -> None:
     """Show the current figure. `name` names its file; `alt` describes it for a screen reader."""
-    drawn, png = plt.gcf(), io.BytesIO()
+    drawn = plt.gcf()
+    png = io.BytesIO()
     drawn.set_dpi(DPI)
     if engine := drawn.get_layout_engine():
         engine.execute(drawn)

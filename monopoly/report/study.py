@@ -9,14 +9,16 @@ from scipy.special import stdtrit
 
 from .. import money
 from ..errors import InputError, choice
-from ..game import CASH, Game
+from ..games.game import CASH, Game
+from ..games.player import Player
 from ..looks import short_names
 from ..model import Model
-from ..player import Player
 from ..rules.naming import Start
 from .words import Markdown, listing, name, ordinal
 
-WARM_UP, RUN, BATCHES = 1_000, 16_000, 100
+WARM_UP = 1_000
+RUN = 16_000
+BATCHES = 100
 
 
 def order(series: pd.Series) -> list[str]:
@@ -35,7 +37,8 @@ def tiers(series: pd.Series) -> list[list[str]]:
 
 def leaders(model: Model, series: pd.Series, top: int = 3) -> str:
     """The `top` squares in a few words, for a table."""
-    short, first = short_names(model.board), set(order(series)[:top])
+    short = short_names(model.board)
+    first = set(order(series)[:top])
     found = [tier for tier in tiers(series) if tier[0] in first]
     return ", ".join(short[t[0]] if len(t) == 1 else f"a tie of {len(t)}" for t in found)
 
@@ -142,6 +145,15 @@ def rules_of_thumb() -> Player:
     return Player(reserve=0, bids=2, asks=5, jail="stay", borrows=1e6)
 
 
+def wins(player: Player, others: Player, game: Game, games: int, seed: int) -> pd.Series:
+    """For each game, 100 if the player beat three `others`, and 0 if not. It sits in each seat."""
+    won = []
+    for seat in range(4):
+        seated = game.replace(players=[player if k == seat else others for k in range(4)])
+        won.append(seated.play(games // 4, seed + seat, rounds=500).winner.isin([seat]))
+    return 100.0 * pd.concat(won, ignore_index=True)
+
+
 def margin(batches: pd.DataFrame | pd.Series, claims: int = 1) -> pd.Series:
     """The 95% margin for means of independent rows, holding for so many `claims` at once."""
     return stdtrit(len(batches) - 1, 1 - 0.025 / claims) * batches.sem()
@@ -162,7 +174,8 @@ def pile_shares(model: Model, games: int, seed: int, dice_luck: bool = True) -> 
 
 def shared_piles(model: Model, players: int, games: int, seed: int) -> pd.DataFrame:
     """Long-run shares by batch, for pieces that share real piles. A long game counts for ten."""
-    each, marks = max(games // 1000 // players, 1), [WARM_UP, RUN]
+    each = max(games // 1000 // players, 1)
+    marks = [WARM_UP, RUN]
     visits = model.simulate_games(marks, each, BATCHES, seed, "piles", False, players)
     return (visits.loc[RUN] - visits.loc[WARM_UP]) / (RUN - WARM_UP)
 

@@ -1,9 +1,11 @@
 """What a property costs and charges, in the one place where that is written.
 
-`column` and `charge` are plain arithmetic, so that the same lines serve `money`, which takes their
-expected values, and whole games, which compile them.
+The rules of rent and of building take plain numbers, so that the same lines serve `money` and
+positions, which call them, and whole games, which compile them.
 """
 
+import math
+from enum import IntEnum
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,7 +18,18 @@ MORTGAGE_SHARE = 0.5  # of the price
 RESALE_SHARE = 0.5  # of a building's cost
 HOTEL = 5  # counts as so many buildings
 OTHER, STREET, RAILROAD, UTILITY = range(4)
-NONE = -1.0  # for a card with no multiple of its own
+NO_DICE_FACTOR = -1.0  # for a card that does not have the dice thrown again
+
+
+class Obstacle(IntEnum):
+    """What may keep a player from putting up a building."""
+
+    NONE = 0
+    NO_ROOM = 1  # the street has all that it can take
+    NO_STOCK = 2  # the bank has none left
+    NOT_HELD = 3  # the player lacks part of the group
+    MORTGAGED = 4  # part of the group is
+    UNEVEN = 5  # another street of the group has fewer
 
 
 class Deeds(NamedTuple):
@@ -51,28 +64,48 @@ def charge(
     """
     if kind != UTILITY:
         return listed * factor
-    return listed * dice * factor if dice_factor == NONE else 0 * listed + dice_factor * again
+    if dice_factor == NO_DICE_FACTOR:
+        return listed * dice * factor
+    return dice_factor * again
 
 
-def lifting(price: np.ndarray) -> np.ndarray:
+def group_obstacle(whole: bool, mortgaged: bool) -> Obstacle:
+    """To build at all, a player must hold the `whole` group, and none of it may be `mortgaged`."""
+    if not whole:
+        return Obstacle.NOT_HELD
+    return Obstacle.MORTGAGED if mortgaged else Obstacle.NONE
+
+
+def street_obstacle(buildings: int, most: int, fewest: int) -> Obstacle:
+    """A street takes at `most` so many buildings. Building is even: the next one goes only on a
+    street that has the `fewest` in its group.
+    """
+    if buildings >= most:
+        return Obstacle.NO_ROOM
+    return Obstacle.UNEVEN if buildings > fewest else Obstacle.NONE
+
+
+def lifting(price: float) -> float:
     """What it costs to lift a mortgage: the loan and a tenth, rounded up."""
-    return np.ceil(price * MORTGAGE_SHARE * 11 / 10)
+    return math.ceil(price * MORTGAGE_SHARE * 11 / 10)
 
 
 def card_terms(card: Card | None) -> tuple[float, float]:
     """What a roll's last card does to the rent: its factor, and its multiple of a new throw."""
     if card is None:
-        return 1, NONE
-    return card.rent_factor, NONE if card.dice_factor is None else card.dice_factor
+        return 1, NO_DICE_FACTOR
+    return card.rent_factor, NO_DICE_FACTOR if card.dice_factor is None else card.dice_factor
 
 
 def table(board: Board) -> Deeds:
     """The deeds of a board that has prices."""
     check_prices(board)
     kinds = {"street": STREET, "railroad": RAILROAD, "utility": UTILITY}
-    group, size = np.full(len(board.squares), -1), np.zeros(len(board.squares), int)
+    group = np.full(len(board.squares), -1)
+    size = np.zeros(len(board.squares), int)
     for k, members in enumerate(board.groups.values()):
-        group[list(members)], size[list(members)] = k, len(members)
+        group[list(members)] = k
+        size[list(members)] = len(members)
     rents = [list(square.rent) or [0] for square in board.squares]
     for i in board.find("street"):
         rents[i].insert(1, SET_FACTOR * rents[i][0])

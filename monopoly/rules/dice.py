@@ -76,7 +76,8 @@ def throws(dice: Sequence[Die]) -> list[Throw]:
     counts = [Counter(faces(die)) for die in dice]
     ways = Counter({0: 1})
     for count in counts:
-        before, ways = ways, Counter()
+        before = ways
+        ways = Counter()
         for face, copies in count.items():
             for total, n in before.items():
                 ways[total + face] += n * copies

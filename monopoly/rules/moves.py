@@ -14,10 +14,10 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
+from .._support.waiting import progress
 from ..board import Board, Card
 from ..chain.entries import ExactRows
 from ..errors import MAX_LANDINGS, MAX_ROUTES, MAX_STATES, within
-from ..waiting import progress
 from .dice import Die, throws
 
 CAUSES = ("Go To Jail", "a card", "too many doubles")
@@ -90,9 +90,11 @@ class Moves:
         jail_turns: int,
         jail_doubles_roll_again: bool,
     ) -> None:
-        self.board, self.size = board, len(board.squares)
+        self.board = board
+        self.size = len(board.squares)
         self.throws = throws(dice)
-        self.stay, self.jail_turns = jail == "stay", jail_turns
+        self.stay = jail == "stay"
+        self.jail_turns = jail_turns
         self.roll_again = jail_doubles_roll_again
         self.max_doubles = max_doubles if any(throw.double for throw in self.throws) else None
         self.states_per_square = self.max_doubles or 1
@@ -195,8 +197,9 @@ class Moves:
 
     @cached_property
     def effects(self) -> np.ndarray:
-        """`effect` for each state and throw: an array [field of Effect, state, throw]."""
-        return np.array(self._effects[0], np.int8).T[:, self.effect_number]
+        """[state, throw]: its `effect`, as a record with the same fields."""
+        fields = [("moves", bool), ("doubles", np.int8), ("attempts", np.int8), ("fined", bool)]
+        return np.array(self._effects[0], fields)[self.effect_number]
 
     @cached_property
     def next_state(self) -> np.ndarray:
@@ -212,11 +215,15 @@ class Moves:
     @cached_property
     def laps(self) -> np.ndarray:
         """[state, throw]: the salaries that the dice earn."""
-        return self.salaries(self.square[:, None], self.totals * self.effects[0])
+        return self.salaries(self.square[:, None], self.totals * self.effects["moves"])
 
     @cached_property
     def totals(self) -> np.ndarray:
         return np.array([throw.total for throw in self.throws])
+
+    @cached_property
+    def mean_total(self) -> float:
+        return float(sum(throw.total * throw.chance for throw in self.throws))
 
     @cached_property
     def reached(self) -> np.ndarray:
@@ -226,16 +233,16 @@ class Moves:
     @cached_property
     def routes(self) -> Routes:
         """Each way that one roll can go, from each state."""
-        moves, _, attempts, _ = self.effects
-        choices = np.array([*self._landing_counts, 1, 1])  # as `landings` is laid out
-        block = np.where(moves, self.reached, self.size + (attempts > 0)).ravel()
-        count = choices[block]
-        pair = np.repeat(np.arange(len(block)), count)
-        offset = (choices.cumsum() - choices)[block] - (count.cumsum() - count)
-        landing = np.arange(len(pair)) + offset[pair]
-        source, throw = np.divmod(pair, len(self.throws))
+        # `landings` is a run for each square, then one for too many doubles, and one for a miss.
+        run_lengths = np.array([*self._landing_counts, 1, 1])
+        run_starts = run_lengths.cumsum() - run_lengths
+        unmoved = np.where(self.effects["attempts"] > 0, self.size + 1, self.size)
+        run = np.where(self.effects["moves"], self.reached, unmoved).ravel()  # by state and throw
+
+        source, throw = np.indices(self.reached.shape).reshape(2, -1).repeat(run_lengths[run], 1)
+        landing = _joined_ranges(run_starts[run], run_lengths[run])
         ends = np.array([self.size if each.jailed else each.path[-1] for each in self.landings])
-        target = self.next_state[self.effect_number.ravel()[pair], ends[landing]]
+        target = self.next_state[self.effect_number[source, throw], ends[landing]]
         dice = np.array([float(each.chance) for each in self.throws])
         cards = np.array([float(each.chance) for each in self.landings])
         return Routes(source, throw, landing, target, dice[throw] * cards[landing])
@@ -245,7 +252,8 @@ class Moves:
         return range(*np.searchsorted(self.routes.source, [state, state + 1]))
 
     def exact_chance(self, route: int) -> Fraction:
-        throw, landing = self.routes.throw[route], self.routes.landing[route]
+        throw = self.routes.throw[route]
+        landing = self.routes.landing[route]
         return self.throws[throw].chance * self.landings[landing].chance
 
     def matrix(self) -> sparse.csr_array:
@@ -262,12 +270,13 @@ class Moves:
         return rows
 
     def _lay_out(self) -> None:
-        jail, senders = self.board.jail, set(self.board.find("go_to_jail"))
-        served = (
-            self.jail_turns if self.stay else self.states_per_square
-        )  # leaving at once uses only the first
+        jail = self.board.jail
+        senders = set(self.board.find("go_to_jail"))
+        # A prisoner who leaves at once is only ever in the first of the jail's states.
+        served = self.jail_turns if self.stay else self.states_per_square
         self.states: list[State] = []
-        self.free_state, self.jailed_state = np.full(self.size, -1), -1
+        self.free_state = np.full(self.size, -1)
+        self.jailed_state = -1
         for square in range(self.size + 1):
             if square < self.size and square not in senders:
                 self.free_state[square] = len(self.states)
@@ -291,3 +300,13 @@ class Moves:
         routes = sum(counts) * len(self.throws) * self.states_per_square
         within("routes (states × throws × cards)", routes, MAX_ROUTES)
         self._landing_counts = counts
+
+
+def _joined_ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
+    """Ranges of numbers, one after another.
+
+    >>> _joined_ranges(np.array([10, 50]), np.array([3, 2])).tolist()
+    [10, 11, 12, 50, 51]
+    """
+    already_listed = lengths.cumsum() - lengths
+    return np.arange(lengths.sum()) + np.repeat(starts - already_listed, lengths)

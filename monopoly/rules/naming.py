@@ -17,32 +17,31 @@ from .moves import Moves, State
 Start = int | str | State | None
 
 
-def find_state(moves: Moves, start: Start) -> int:
-    """The number of the state that `start` names."""
+def find_state(moves: Moves, start: Start, place: str = "start") -> int:
+    """The number of the state that `start` names. `place` is for the error."""
     board = moves.board
     if start is None:
-        return (
-            int(moves.free_state[board.go])
-            if moves.free_state[board.go] >= 0
-            else moves.jailed_state
-        )
+        on_go = int(moves.free_state[board.go])
+        return on_go if on_go >= 0 else moves.jailed_state
     square, doubles, attempts = start if isinstance(start, State) else State(start)
     word = " ".join(square.split()).casefold() if isinstance(square, str) else None
-    if board.jail is not None and word in (IN_JAIL.casefold(), VISITING.casefold()):
-        square, attempts = board.jail, (attempts or 0) if word == IN_JAIL.casefold() else attempts
+    if board.jail is not None and word == VISITING.casefold():
+        square = board.jail
+    elif board.jail is not None and word == IN_JAIL.casefold():
+        square = board.jail
+        attempts = attempts or 0
     elif word == IN_JAIL.casefold() and word not in map(str.casefold, board.labels):
-        raise InputError(f"start: {square!r} needs a jail, and this board has none")
-    position = board.position(square, "start")
+        raise InputError(f"{place}: {square!r} needs a jail, and this board has none")
+    position = board.position(square, place)
     if attempts is not None:
         if position != board.jail or doubles:
-            raise InputError(f"start: {start!r} has attempts, so must be in jail with no doubles")
+            raise InputError(f"{place}: {start!r} has attempts, so must be in jail with no doubles")
         last = int((moves.place == moves.size).sum()) - 1
-        return moves.jailed_state + whole("start: attempts", attempts, 0, last)
+        return moves.jailed_state + whole(f"{place}: attempts", attempts, 0, last)
     if moves.free_state[position] < 0:
-        raise InputError(f"start: no roll starts on {board.labels[position]!r}; use {IN_JAIL!r}")
-    return int(moves.free_state[position]) + whole(
-        "start: doubles", doubles, 0, moves.states_per_square - 1
-    )
+        raise InputError(f"{place}: no roll starts on {board.labels[position]!r}; use {IN_JAIL!r}")
+    doubles = whole(f"{place}: doubles", doubles, 0, moves.states_per_square - 1)
+    return int(moves.free_state[position]) + doubles
 
 
 def _listed(squares: Any) -> list[Any]:
@@ -120,10 +119,12 @@ class GameChain(Chain):
 def state_label(moves: Moves, state: State) -> str:
     """Such as "Go", "Go, 1 double", "In Jail" and "In Jail, 2 misses"."""
     if state.attempts is None:
-        name, count = moves.board.labels[int(state.square)], state.doubles
+        name = moves.board.labels[int(state.square)]
+        count = state.doubles
         word = "double" if count == 1 else "doubles"
     else:
-        name, count = IN_JAIL, state.attempts
+        name = IN_JAIL
+        count = state.attempts
         word = "miss" if count == 1 else "misses"
     return f"{name}, {count} {word}" if count else name
 

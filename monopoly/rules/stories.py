@@ -12,8 +12,10 @@ from .moves import Moves
 
 def tell(moves: Moves, route: int) -> dict[str, Any]:
     """One route, as a row of a table."""
-    board, routes = moves.board, moves.routes
-    throw, landing = moves.throws[routes.throw[route]], moves.landings[routes.landing[route]]
+    board = moves.board
+    routes = moves.routes
+    throw = moves.throws[routes.throw[route]]
+    landing = moves.landings[routes.landing[route]]
     state = moves.states[routes.target[route]]
     return {
         "dice": throw.total,
@@ -35,7 +37,10 @@ def trace(moves: Moves, dice: tuple[Die, ...], state: int, rolls: Any, cards: An
     for place, script in (("dice", rolls), ("cards", cards)):
         if isinstance(script, str) or not hasattr(script, "__iter__"):
             raise InputError(f"{place}: {script!r} is not a list")
-    routes, waiting, rows, turn = moves.routes, list(cards), [], 1
+    routes = moves.routes
+    waiting = list(cards)
+    rows = []
+    turn = 1
     for number, shown in enumerate(rolls, 1):
         throw = read_throw(dice, shown, f"dice: roll {number}")
         fits = [r for r in moves.routes_from(state) if moves.throws[routes.throw[r]][:2] == throw]
@@ -56,7 +61,8 @@ def trace(moves: Moves, dice: tuple[Die, ...], state: int, rolls: Any, cards: An
 
 def _next_card(moves: Moves, square: int, waiting: list[Any], roll: int) -> Card:
     """The card that the script names: a Card, its description, or a part of that."""
-    board, deck = moves.board, moves.deck(square)
+    board = moves.board
+    deck = moves.deck(square)
     place = f"cards: roll {roll} draws on {board.labels[square]}"
     if not waiting:
         raise InputError(f"{place}, but the list has run out")

@@ -34,7 +34,8 @@ class Tally:
     def turn(self) -> NumberedChain:
         """The chain from any state to the end of the turn under way."""
         passing = self.roll.sparse @ sparse.diags_array(self.moves.ends_turn.astype(float))
-        carrying, matrix = self.roll.sparse - passing, passing
+        carrying = self.roll.sparse - passing
+        matrix = passing
         for _ in range(self.moves.states_per_square - 1):
             matrix = passing + carrying @ matrix
         matrix.eliminate_zeros()
@@ -113,7 +114,9 @@ class Tally:
 
     def dice_luck(self) -> np.ndarray:
         """[state × throw, place]: the visits, now and later, that a throw gains on the average."""
-        routes, states, throws = self.moves.routes, self.roll.size, len(self.moves.throws)
+        routes = self.moves.routes
+        states = self.roll.size
+        throws = len(self.moves.throws)
         within(
             "dice_luck: states × throws × squares", states * throws * self.moves.size, MAX_STORED
         )

@@ -3,11 +3,12 @@
 import json
 import sys
 from collections.abc import Callable
-from contextlib import nullcontext
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
+
+from jupyter_client import KernelManager
 
 from ... import export
 from ...board import EDITIONS, Board
@@ -15,10 +16,9 @@ from ...interactive import explorer
 from ...io.files import PathLike
 from ...model import Model
 from .. import settings
-from . import execute
-from .chapters import PACKAGE, Chapter, chapters, select, serialise, source
+from ..chapters import PACKAGE, Chapter, chapters, select, serialise, source
+from . import execute, page
 from .folder import Folder, digest, reserved
-from .kernels import Kernels
 
 PRESENTATION = {"page.py", "markup.py", "page.html", "report.css", "build.py"}
 
@@ -44,21 +44,17 @@ DOWNLOADS = {
 }
 
 
-def build(
-    out: PathLike, assignments: list[str], only: list[str], kernels: Kernels | None = None
-) -> Path:
+def build(out: PathLike, assignments: list[str], only: list[str]) -> Path:
     """Write the report into the folder `out`, and return its first page.
 
-    Chapters that `only` leaves out keep the pages that they have there, if any. Whoever passes
-    `kernels` also ends them.
+    Chapters that `only` leaves out keep the pages that they have there, if any.
     """
-    pool = nullcontext(kernels) if kernels else Kernels()
-    with reserved(Path(out).expanduser().resolve()) as folder, pool as running:
-        _build(folder, assignments, only, running)
+    with reserved(Path(out).expanduser().resolve()) as folder:
+        _build(folder, assignments, only)
     return folder.path / "index.html"
 
 
-def _build(folder: Folder, assignments: list[str], only: list[str], kernels: Kernels) -> None:
+def _build(folder: Folder, assignments: list[str], only: list[str]) -> None:
     every = chapters()
     chosen = select(every, only)
     values = settings.check(settings.parse(assignments, {n for c in every for n in c.parameters}))
@@ -68,28 +64,28 @@ def _build(folder: Folder, assignments: list[str], only: list[str], kernels: Ker
         print(f"Note: none of the chosen chapters uses {name}.", file=sys.stderr)
     values, boards = _portable(values, model)
 
-    runs, code = dict(folder.runs), _code_digest()
+    runs = dict(folder.runs)
+    code = _code_digest()
     files = {name: data for name in folder.digests if (data := folder.ours(name)) is not None}
     jobs = []
     for chapter in chosen:
         used = {name: value for name, value in values.items() if name in chapter.parameters}
         key = _key(chapter, used, code)
         if runs.get(chapter.stem, {}).get("key") != key or set(_names(chapter)) - files.keys():
-            jobs.append(partial(_run, chapter, used, model, boards, kernels))
+            jobs.append(partial(_run, chapter, used, model, boards))
             runs[chapter.stem] = {
                 "key": key,
                 "board": model.board.name,
                 "versions": execute.versions(),
             }
-    results = kernels.side_by_side(jobs)
-    from . import page  # slow to import, so while the kernels work
-
-    page.rehearse(chosen)
-    for made in results:
+    for made in execute.side_by_side(jobs):
         files |= made
 
     done = [
-        Chapter(chapter.stem, json.loads(files[_names(chapter)[0]]))
+        Chapter(
+            chapter.stem,
+            json.loads(files[_names(chapter)[0]]) | {"metadata": chapter.notebook["metadata"]},
+        )
         for chapter in every
         if set(_names(chapter)) <= files.keys()
     ]
@@ -117,13 +113,17 @@ def _portable(values: dict[str, Any], model: Model) -> tuple[dict[str, Any], dic
 
 
 def _run(
-    chapter: Chapter, used: dict[str, Any], model: Model, boards: dict[str, bytes], kernels: Kernels
+    chapter: Chapter,
+    used: dict[str, Any],
+    model: Model,
+    boards: dict[str, bytes],
+    kernel: KernelManager,
 ) -> dict[str, bytes]:
     """The files that `_names` lists."""
     with TemporaryDirectory() as scratch:
         for name, data in boards.items():
             Path(scratch, name).write_bytes(data)
-        made = [serialise(execute.run(chapter, used, Path(scratch), kernels))]
+        made = [serialise(execute.run(chapter, used, Path(scratch), kernel))]
         for name in chapter.downloads:
             made.append(DOWNLOADS[name].write(model, Path(scratch, name)).read_bytes())
     return dict(zip(_names(chapter), made, strict=True))

@@ -1,25 +1,38 @@
-"""Running one notebook with other parameters."""
+"""Running notebooks with other parameters, several at a time."""
 
 import json
 import logging
+import os
 import platform
 import re
+import signal
 import sys
 import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from textwrap import indent
-from typing import Any
+from typing import Any, TypeVar
 
 import papermill
+from jupyter_client import KernelManager
+from jupyter_client.kernelspec import KernelSpecManager
 from nbclient.exceptions import DeadKernelError
 from tqdm import tqdm
 
 from ... import __version__
-from .chapters import Chapter, Notebook, serialise, source, tags
-from .kernels import ChapterFailed, Kernels
+from ..chapters import PACKAGE, Chapter, Notebook, serialise, source, tags
+
+T = TypeVar("T")
+MOST_KERNELS = 4  # each takes some hundreds of megabytes
+
+
+class ChapterFailed(RuntimeError):
+    """A cell raised an error, or its kernel died."""
 
 
 @cache
@@ -30,25 +43,59 @@ def versions() -> dict[str, str]:
     return {"monopoly-markov": __version__, "Python": platform.python_version(), **libraries}
 
 
-def run(chapter: Chapter, parameters: dict[str, Any], folder: Path, kernels: Kernels) -> Notebook:
+def side_by_side(jobs: Sequence[Callable[[KernelManager], T]]) -> list[T]:
+    """Do each job with a kernel of its own. If one fails, or on Ctrl-C, end the others."""
+    this_python = KernelSpecManager(kernel_dirs=[])  # which leaves only ipykernel's own
+    client = "jupyter_client.asynchronous.AsyncKernelClient"  # the kind that papermill drives
+    kernels = [KernelManager(kernel_spec_manager=this_python, client_class=client) for _ in jobs]
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_KERNELS)) as threads:
+        futures = [threads.submit(job, kernel) for job, kernel in zip(jobs, kernels, strict=True)]
+        try:
+            unfinished = set(futures)
+            while unfinished:
+                done, unfinished = wait(unfinished, 0.1)  # Windows cannot break an endless wait
+                for future in done:
+                    future.result()
+            return [future.result() for future in futures]
+        finally:
+            running = [future for future in futures if not future.cancel()]
+            while wait(running, 0.1).not_done:
+                for kernel in kernels:
+                    with suppress(RuntimeError):  # it has not begun, or has ended
+                        kernel.signal_kernel(signal.SIGTERM)
+
+
+def _environment() -> dict[str, str]:
+    settings = {
+        "OPENBLAS_NUM_THREADS": "1",  # idle threads would slow the other kernels
+        "MPLBACKEND": "module://matplotlib_inline.backend_inline",
+    }
+    if PACKAGE.parent.name != "site-packages":
+        settings["PYTHONPATH"] = str(PACKAGE.parent)
+    return os.environ | settings
+
+
+def run(
+    chapter: Chapter, parameters: dict[str, Any], folder: Path, kernel: KernelManager
+) -> Notebook:
     """The chapter with fresh outputs, from a run in `folder`."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     bar = {"desc": chapter.stem, "bar_format": "{desc:<24}{bar:24} {n}/{total} cells, {elapsed}"}
-    began, kernel = time.monotonic(), kernels.take()
+    began = time.monotonic()
     with TemporaryDirectory() as scratch:
-        given, result = Path(scratch, "given.ipynb"), Path(scratch, "result.ipynb")
+        given = Path(scratch, "given.ipynb")
+        result = Path(scratch, "result.ipynb")
         given.write_bytes(serialise(chapter.notebook))
         try:
+            kernel.start_kernel(cwd=folder, env=_environment())
             papermill.execute_notebook(
                 given,
                 result,
                 parameters,
-                resources={"metadata": {"path": str(folder)}},
                 progress_bar=bar | {"leave": False, "disable": None},
-                kernel_manager_class=kernel.manager(),
+                km=kernel,
                 request_save_on_cell_execute=False,
                 record_timing=False,
-                shutdown_kernel="immediate",
             )
         except papermill.PapermillExecutionError as error:
             if error.ename == "NotForThisBoard":
@@ -58,8 +105,10 @@ def run(chapter: Chapter, parameters: dict[str, Any], folder: Path, kernels: Ker
         except DeadKernelError:
             raise ChapterFailed(f"{chapter.stem}: it was interrupted, or its kernel died") from None
         except (RuntimeError, OSError) as error:
-            cause = kernel.last_words() or error
-            raise ChapterFailed(f"{chapter.stem}: its kernel cannot start: {cause}") from None
+            raise ChapterFailed(f"{chapter.stem}: its kernel cannot start: {error}") from None
+        finally:
+            if kernel.has_kernel:
+                kernel.shutdown_kernel(now=True)
         executed = json.loads(result.read_bytes())
     code = [c for c in executed["cells"] if c["cell_type"] == "code" and source(c).strip()]
     if any(cell["metadata"]["papermill"]["status"] != "completed" for cell in code):

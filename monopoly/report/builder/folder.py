@@ -50,7 +50,8 @@ class Folder:
             self.digests: dict[str, list[str]] = dict(manifest["files"])
             self.runs: dict[str, Any] = dict(manifest["runs"])
         except (OSError, ValueError, KeyError, TypeError):
-            self.digests, self.runs = {}, {}
+            self.digests = {}
+            self.runs = {}
 
     def ours(self, name: str) -> bytes | None:
         """The content of a file that a build wrote and nobody has changed."""
@@ -71,7 +72,8 @@ class Folder:
     def publish(self, files: dict[str, bytes], runs: dict[str, Any]) -> None:
         """Replace our files. If one cannot be replaced, those that were are put back."""
         self.check(list(files))
-        before, known = {name: self.ours(name) for name in {**self.digests, **files}}, self.runs
+        before = {name: self.ours(name) for name in {**self.digests, **files}}
+        known = self.runs
         fresh = {name: [digest(data)] for name, data in files.items()}
         both = {name: self.digests.get(name, []) + fresh.get(name, []) for name in before}
         # Should the process die now, either version is ours, and each chapter reruns when asked.
@@ -106,6 +108,7 @@ class Folder:
             raise InputError(f"{self.path / name}: cannot be removed: {error.strerror}") from None
 
     def _record(self, digests: dict[str, list[str]], runs: dict[str, Any]) -> None:
-        self.digests, self.runs = digests, runs
+        self.digests = digests
+        self.runs = runs
         text = json.dumps({"files": digests, "runs": runs}, indent=1)
         write_bytes(self.path / MANIFEST, text.encode(), overwrite=True)

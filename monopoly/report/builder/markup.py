@@ -10,7 +10,7 @@ from pygments import highlight
 from pygments.formatters import HtmlFormatter
 from pygments.lexers import PythonLexer
 
-from .chapters import Chapter
+from ..chapters import Chapter
 
 ziamath.config.svg2 = False  # glyphs as plain paths: shared symbols would repeat their ids
 ziamath.config.precision = 2

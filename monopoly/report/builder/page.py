@@ -5,42 +5,32 @@ from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Iterator
 from itertools import groupby
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment
 
 from .. import words
+from ..chapters import SOLUTION, Chapter, runs_of_cells, serialise, source, speaks, tags
 from . import markup
-from .chapters import SOLUTION, Chapter, runs_of_cells, serialise, source, speaks, tags
 
 HERE = Path(__file__).parent
 HIDDEN = {"parameters", "injected-parameters", "check", "next"}
-
-PARTS = {
-    "For the argument": ["3", "4", "5", "6", "10"],
-    "To learn Markov chains": ["1", "2", "11", "12", "C"],
-    "To win": ["7", "9", "13", "14"],
-}
-OTHER_PART = "To explore and check"
 
 
 def render(
     done: list[Chapter], runs: dict[str, Any], titles: dict[str, str], stored: dict[str, bytes]
 ) -> dict[str, bytes]:
     """The pages, figures and style sheet. `titles` names the downloads among the files `stored`."""
-    parts: dict[str, list[Chapter]] = {part: [] for part in ["", *PARTS, OTHER_PART]}
-    for chapter in done:
-        part = next((p for p, numbers in PARTS.items() if chapter.number in numbers), OTHER_PART)
-        parts[part if chapter.number else ""].append(chapter)
+    parts = [(part, list(members)) for part, members in groupby(done, attrgetter("part"))]
     text = (HERE / "page.html").read_text("utf-8")
     template = Environment(autoescape=True).from_string(text, {"parts": parts})
     files = {"report.css": (HERE / "report.css").read_bytes()}
     files["index.html"] = template.render(chapters=done, chapter=None).encode()
     for k, chapter in enumerate(done):
         body = Body(chapter, {each.stem: each for each in done})
-        shown = {name: _setting(name, value) for name, value in chapter.parameters.items()}
+        shown = {name: _setting(chapter, name) for name in chapter.parameters}
         if "board" in shown:
             shown["board"] = runs[chapter.stem]["board"]
         files[chapter.page] = template.render(
@@ -56,12 +46,6 @@ def render(
         ).encode()
         files |= figures(chapter)
     return files
-
-
-def rehearse(chapters: list[Chapter]) -> None:
-    """Set the formulas and code of chapters that have yet to run: it is slow, and remembered."""
-    for chapter in chapters:
-        Body(chapter, {})
 
 
 def _attached(chapter: Chapter, stored: dict[str, bytes]) -> dict[str, tuple[str, str]]:
@@ -89,9 +73,10 @@ def _figure_file(chapter: Chapter, output: dict[str, Any], number: int) -> str:
     return f"figures/{chapter.stem.split('_')[0]}-{name}.png"
 
 
-def _setting(name: str, value: Any) -> str:
+def _setting(chapter: Chapter, name: str) -> str:
+    value = chapter.parameters[name]
     if value is None:
-        return {"rolls": "the opening", "start": "Go", "log": "simulated"}.get(name, "None")
+        return chapter.declared.get(name, {}).get("none", "None")
     return ", ".join(map(str, value)) if isinstance(value, list | tuple) else str(value)
 
 
@@ -99,7 +84,8 @@ class Body:
     """A chapter's cells as HTML: its `question`, its `answer` and the rest of its `text`."""
 
     def __init__(self, chapter: Chapter, pages: dict[str, Chapter]) -> None:
-        self.chapter, self.markdown = chapter, markup.Markdown(pages)
+        self.chapter = chapter
+        self.markdown = markup.Markdown(pages)
         self.numbers: Counter[str] = Counter()
         self.question = self.markdown.convert(
             source(chapter.notebook["cells"][0]).partition("\n")[2]

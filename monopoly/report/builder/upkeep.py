@@ -3,19 +3,19 @@
 import sys
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from ...io.files import write_bytes
-from .chapters import Chapter, chapters, folder, select, serialise
+from ..chapters import Chapter, chapters, folder, select, serialise
 from .folder import MANIFEST, Folder
 
 
 def refresh(only: list[str]) -> None:
     from . import execute, page
-    from .kernels import Kernels
 
-    def one(chapter: Chapter, before: bytes) -> None:
+    def one(chapter: Chapter, before: bytes, kernel: Any) -> None:
         path = folder() / f"{chapter.stem}.ipynb"
-        notebook = execute.run(chapter, {}, folder(), kernels)
+        notebook = execute.run(chapter, {}, folder(), kernel)
         if path.read_bytes() != before:
             sys.exit(f"{path} was edited while it ran, and is left as it is")
         write_bytes(path, serialise(notebook), overwrite=True)
@@ -24,8 +24,7 @@ def refresh(only: list[str]) -> None:
 
     chosen = select(chapters(), only)
     jobs = [partial(one, c, (folder() / f"{c.stem}.ipynb").read_bytes()) for c in chosen]
-    with Kernels() as kernels:
-        list(kernels.side_by_side(jobs))
+    execute.side_by_side(jobs)
 
 
 def clean() -> None:

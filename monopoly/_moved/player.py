@@ -1,0 +1,5 @@
+"""Now `monopoly.games.player`."""
+
+from monopoly.games.player import JAIL, Player
+
+__all__ = ["JAIL", "Player"]

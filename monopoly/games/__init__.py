@@ -1,0 +1,5 @@
+"""Whole games: players with money, played to the end. docs/games.md is the manual.
+
+`game`, `player` and `position` are what users call. `engine/` is the rule book. `setup` lays out
+a game for it, `session` runs it, and `outcome` reads off what happened.
+"""

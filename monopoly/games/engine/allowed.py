@@ -1,0 +1,59 @@
+"""What the rules allow to be done with each deed: mortgaging it, and building on it.
+
+The answers are kept as sets in the GameState, and worked out again when a deed changes.
+"""
+
+from ..._support.compiled import step
+from ...rules import deeds
+from ...rules.deeds import HOTEL, Obstacle
+from . import sets
+from .state import NOBODY, Deed, GameState, Group
+
+# Building needs the whole group, with no mortgage, and is even. Positions are held to that too.
+group_obstacle = step(deeds.group_obstacle)
+street_obstacle = step(deeds.street_obstacle)
+
+
+@step
+def review(game: GameState, deed: Deed) -> None:
+    """Call this after any change to a deed. It may affect all of the group."""
+    group = game.groups[deed.group]
+    _review_mortgaging(game, group)
+    _review_building(game, group, deed)
+    game.changes += 1
+
+
+@step
+def _review_mortgaging(game: GameState, group: Group) -> None:
+    """A deed can be mortgaged once, and only while its group has no buildings."""
+    sets.remove_all(game.mortgageable, group.deeds)
+    if not sets.overlap(group.deeds, game.built):
+        sets.add_difference(game.mortgageable, group.deeds, game.mortgaged)
+
+
+@step
+def _review_building(game: GameState, group: Group, deed: Deed) -> None:
+    sets.remove_all(game.buildable, group.deeds)
+    if obstacle_in_group(game, deed) != Obstacle.NONE:
+        return
+    fewest = fewest_buildings(game, group)
+    for number in sets.each(group.deeds):
+        street = game.deeds[number]
+        obstacle = street_obstacle(street.buildings, street.most_buildings, fewest)
+        sets.include(game.buildable, street, obstacle == Obstacle.NONE)
+
+
+@step
+def obstacle_in_group(game: GameState, deed: Deed) -> Obstacle:
+    """What keeps the owner of a deed from building anywhere in its group."""
+    group = game.groups[deed.group]
+    whole = deed.owner != NOBODY and group.held[deed.owner] == group.streets
+    return group_obstacle(whole, sets.overlap(group.deeds, game.mortgaged))
+
+
+@step
+def fewest_buildings(game: GameState, group: Group) -> int:
+    fewest = HOTEL
+    for number in sets.each(group.deeds):
+        fewest = min(fewest, game.deeds[number].buildings)
+    return fewest

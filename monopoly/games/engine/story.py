@@ -1,0 +1,94 @@
+"""Telling what happens. When a story is wanted, each event is added to a list in Python."""
+
+from contextvars import ContextVar
+from enum import IntEnum
+from typing import NamedTuple
+
+from numba import int64, objmode
+
+from ..._support.compiled import calls_python, large_step, step
+from .state import NOBODY, GameState
+
+NO_DETAIL = -1
+
+
+class Event(IntEnum):
+    """In a story, each is known by its name in lower case."""
+
+    ROLL = 0  # its detail is the number of the throw
+    JAILED_ROLL = 1  # likewise, for a roll that ends in jail
+    SALARY = 2
+    BONUS = 3
+    JACKPOT = 4
+    CARD = 5  # its detail is the number of the card; what it pays or costs is a further line
+    TAX = 6
+    FINE = 7
+    RENT = 8
+    BUY = 9  # this and those below change some property
+    AUCTION = 10
+    TRADE = 11
+    BUILD = 12  # its detail is the buildings that then stand there
+    SELL = 13  # likewise
+    MORTGAGE = 14
+    LIFT = 15
+    BANKRUPT = 16
+    INHERIT = 17
+    CLEAR = 18
+
+
+class Reason(NamedTuple):
+    """What a line of the story is about."""
+
+    event: Event
+    seat: int
+    square: int  # or NO_SQUARE
+
+
+class Line(NamedTuple):
+    turn: int
+    event: int
+    seat: int
+    square: int
+    detail: int
+    payer: int  # an account, or NOBODY if no money moves
+    payee: int
+    amount: float
+
+
+lines: ContextVar[list[Line]] = ContextVar("lines")  # of the story that this thread is keeping
+
+
+@step
+def tell(game: GameState, reason: Reason, detail: int) -> None:
+    """Add an event in which no money moves."""
+    if game.telling:
+        _write(game, reason, int64(detail), NOBODY, NOBODY, 0.0)
+
+
+@step
+def tell_payment(game: GameState, reason: Reason, payer: int, payee: int, amount: float) -> None:
+    """Add a payment. One of nothing is left out, unless it comes with a change to some property."""
+    if game.telling and (amount > 0 or reason.event >= Event.BUY):
+        _write(game, reason, NO_DETAIL, int64(payer), int64(payee), amount)
+
+
+@large_step
+def _write(
+    game: GameState, reason: Reason, detail: int, payer: int, payee: int, amount: float
+) -> None:
+    event, seat, square = reason
+    if event == Event.BUILD or event == Event.SELL:
+        detail = game.deeds[game.squares[square].deed].buildings
+    _pass_on(
+        Line(game.turns, event.value, int64(seat), int64(square), detail, payer, payee, amount)
+    )
+
+
+@calls_python
+def _pass_on(line: Line) -> None:
+    with objmode():
+        _append(line)
+
+
+def _append(line: Line) -> None:
+    lines.get().append(line)

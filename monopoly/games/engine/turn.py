@@ -1,0 +1,141 @@
+"""One turn, roll by roll."""
+
+from ..._support.compiled import step
+from ...rules.deeds import NO_DICE_FACTOR
+from ...simulate.piles import hand_in_jail_card
+from ...simulate.roll import Drawn, Roll, play_out, throw_dice
+from . import cards, computer, debts, rent, sales, story
+from .cash import collect, transfer
+from .equipment import CardMoney, Equipment, PieceState
+from .rent import Terms
+from .seating import can_play_on
+from .state import NO_DEED, NO_SQUARE, NOBODY, POT, GameState, PlayerState
+from .story import Event, Reason
+
+
+@step
+def take_turn(game: GameState, equipment: Equipment, player: PlayerState) -> None:
+    """A prisoner chooses whether to pay. The player rolls, again after a double; then manages."""
+    game.turns += 1
+    players_before = game.players_left
+    if player.in_jail:
+        prisoner: PieceState = equipment.states[player.state]
+        stays = computer.stays_in_jail(game, player)
+        player.state = prisoner.if_staying if stays else prisoner.if_leaving
+    while True:
+        roll_once(game, equipment, player)
+        if equipment.states[player.state].ends_turn or not can_play_on(game, player):
+            break
+    if game.players_left < players_before:
+        _take_back_jail_cards(game, equipment)
+    if can_play_on(game, player):
+        computer.manage(game, player)
+
+
+@step
+def roll_once(game: GameState, equipment: Equipment, player: PlayerState) -> None:
+    """One roll, and all that it brings about: a fine, a salary, cards, and the square's due."""
+    start = player.square
+    throw = player.next_throw
+    player.next_throw = throw_dice(equipment.tables, player.dice)
+    roll = _move_piece(game, equipment, player, throw)
+
+    if roll.fined:
+        debts.pay(game, player, game.taxes_go_to, game.fine, Reason(Event.FINE, player.seat, start))
+        if player.out:
+            return
+    _collect_salaries(game, player, roll.salaries)
+
+    terms = rent.by_dice_alone(equipment.totals[throw])
+    for k in range(roll.cards):
+        card = _follow_card(game, equipment, player, equipment.drawn[k])
+        if not can_play_on(game, player):
+            return
+        if k == roll.cards - 1:
+            terms = _terms_of_card(game, equipment, card, roll.place, terms.dice)
+    land(game, player, roll.place, terms)
+
+
+@step
+def land(game: GameState, player: PlayerState, place: int, terms: Terms) -> None:
+    """What happens on the square where a roll ends."""
+    square = game.squares[place]
+    if square.deed == NO_DEED:
+        collect(game, player, square.bonus, Reason(Event.BONUS, player.seat, place))
+        if square.wins_pot:
+            reason = Reason(Event.JACKPOT, player.seat, place)
+            transfer(game, POT, player.seat, game.cash[POT], reason)
+        debts.pay(game, player, game.taxes_go_to, square.tax, Reason(Event.TAX, player.seat, place))
+        return
+    deed = game.deeds[square.deed]
+    if deed.owner == NOBODY:
+        sales.offer_for_sale(game, deed, player)
+    else:
+        due = rent.rent_due(game, deed, player, terms)
+        debts.pay(game, player, deed.owner, due, Reason(Event.RENT, player.seat, place))
+
+
+@step
+def _move_piece(game: GameState, equipment: Equipment, player: PlayerState, throw: int) -> Roll:
+    """Put the piece where the throw and any cards take it. The money follows afterwards."""
+    roll = play_out(
+        equipment.tables,
+        equipment.piles,
+        player.seat,
+        player.state,
+        throw,
+        player.dice,
+        equipment.drawn,
+    )
+    piece: PieceState = equipment.states[roll.state]
+    player.state = roll.state
+    player.square = piece.square
+    player.in_jail = piece.in_jail
+    player.rolls += 1
+    event = Event.JAILED_ROLL if player.in_jail else Event.ROLL
+    story.tell(game, Reason(event, player.seat, player.square), throw)
+    return roll
+
+
+@step
+def _collect_salaries(game: GameState, player: PlayerState, count: int) -> None:
+    collect(game, player, count * game.salary, Reason(Event.SALARY, player.seat, NO_SQUARE))
+
+
+@step
+def _follow_card(
+    game: GameState, equipment: Equipment, player: PlayerState, drawn: Drawn
+) -> CardMoney:
+    """Collect any salary that a card's move earns, and then settle its money."""
+    card: CardMoney = equipment.card_money[drawn.deck, drawn.card]
+    story.tell(game, Reason(Event.CARD, player.seat, drawn.square), drawn.card)
+    _collect_salaries(game, player, drawn.salaries)
+    cards.obey(game, player, card, drawn.square)
+    return card
+
+
+@step
+def _terms_of_card(
+    game: GameState, equipment: Equipment, card: CardMoney, place: int, dice: float
+) -> Terms:
+    """The terms of rent that a roll's last card sets. It may call for a new throw."""
+    new_throw = 0.0
+    if card.dice_factor != NO_DICE_FACTOR and not _is_unsold_or_mortgaged(game, place):
+        new_throw = equipment.totals[throw_dice(equipment.tables, game.luck)]
+    return Terms(dice, card.rent_factor, card.dice_factor, new_throw)
+
+
+@step
+def _is_unsold_or_mortgaged(game: GameState, place: int) -> bool:
+    number = game.squares[place].deed
+    if number == NO_DEED:
+        return False
+    return game.deeds[number].owner == NOBODY or game.deeds[number].mortgaged
+
+
+@step
+def _take_back_jail_cards(game: GameState, equipment: Equipment) -> None:
+    """Those of players who are out go under their piles."""
+    for seat in range(game.seats):
+        while game.players[seat].out and equipment.piles.jail_cards[seat] > 0:
+            hand_in_jail_card(equipment.piles, seat)

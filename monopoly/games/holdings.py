@@ -1,0 +1,105 @@
+"""From the names in a position to the deeds of a board, and whether the rules allow them."""
+
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
+
+from ..board import Board
+from ..errors import InputError
+from ..rules import deeds
+from ..rules.deeds import HOTEL, Obstacle
+from .seat import Seat
+
+
+class Holding(NamedTuple):
+    seat: int
+    buildings: int
+    mortgaged: bool
+
+
+UNSOLD = Holding(-1, 0, False)
+OBSTACLES = {
+    Obstacle.NOT_HELD: "that seat does not hold {other}",
+    Obstacle.MORTGAGED: "{other} is mortgaged",
+    Obstacle.UNEVEN: "building is even, and {other} has only {buildings}; "
+    "if a sale of hotels left it so, set `uneven` to true",
+}
+
+
+def holdings(board: Board, seats: Sequence[Seat], uneven: bool) -> dict[int, Holding]:
+    """By square, each deed that is held. Refuses what the rules could not have led to."""
+    held: dict[int, Holding] = {}
+    for k, seat in enumerate(seats):
+        for i, holding in _holdings_of(board, seat, k).items():
+            if i in held:
+                both = f"by seat {held[i].seat} and by seat {k}"
+                raise InputError(f"{board.labels[i]} is held twice: {both}")
+            held[i] = holding
+    printed = deeds.table(board)
+    for i, holding in held.items():
+        if holding.buildings:
+            _check_buildings(board, printed, held, i, uneven)
+    return held
+
+
+def in_full(board: Board, name: Any, among: Iterable[int]) -> Any:
+    """`name`; or, if it is the first words of just one of these squares, that square's label."""
+    word = " ".join(str(name).casefold().split())
+    near = [board.labels[i] for i in among if board.labels[i].casefold().startswith(word + " ")]
+    taken = word.isdecimal() or word in map(str.casefold, (*board.labels, *board.groups))
+    return near[0] if len(near) == 1 and not taken else name
+
+
+def properties_named(board: Board, name: Any, place: str) -> tuple[int, ...]:
+    """The squares of a group; or of one property, by its position, its name or its first words."""
+    try:
+        squares = board.positions(in_full(board, name, board.properties), place)
+    except InputError:
+        if not str(name).strip().isdecimal():
+            raise
+        squares = (board.position(int(name), place),)
+    if squares[0] not in board.properties:
+        raise InputError(f"{place}: {board.labels[squares[0]]} cannot be owned")
+    return squares
+
+
+def _holdings_of(board: Board, seat: Seat, number: int) -> dict[int, Holding]:
+    place = f"seat {number}"
+    buildings = _buildings(board, seat, place)
+    mortgaged: set[int] = set()
+    for name in seat.mortgaged:
+        mortgaged.update(properties_named(board, name, f"{place}, mortgaged"))
+    if strays := mortgaged - buildings.keys():
+        label = board.labels[min(strays)]
+        raise InputError(f"{place}: {label} is under mortgaged, but not under owns")
+    return {i: Holding(number, count, i in mortgaged) for i, count in buildings.items()}
+
+
+def _buildings(board: Board, seat: Seat, place: str) -> dict[int, int]:
+    """A seat's buildings, by square. A street that is named overrides its group."""
+    named: dict[tuple[int, ...], int] = {}
+    for name, level in seat.owns.items():
+        squares = properties_named(board, name, f"{place}, owns")
+        if squares in named:
+            raise InputError(f"{board.labels[squares[0]]} is held twice, by {place}")
+        named[squares] = HOTEL if level == "hotel" else int(level)
+    groups_first = sorted(named, key=len, reverse=True)
+    return {i: named[squares] for squares in groups_first for i in squares}
+
+
+def _check_buildings(
+    board: Board, printed: deeds.Deeds, held: dict[int, Holding], street: int, uneven: bool
+) -> None:
+    """The last building on a street must be one that its owner could put up now."""
+    seat, buildings, _ = held[street]
+    but = f"seat {seat}: {board.labels[street]} has buildings, but"
+    if buildings > printed.most[street]:
+        raise InputError(f"{but} can take {printed.most[street] or 'none'}")
+    for i in list(board.groups.values())[printed.group[street]]:
+        other = held.get(i, UNSOLD)
+        obstacle = deeds.group_obstacle(other.seat == seat, other.mortgaged)
+        if obstacle == Obstacle.NONE:
+            obstacle = deeds.street_obstacle(buildings - 1, printed.most[street], other.buildings)
+        if obstacle == Obstacle.NONE or (obstacle == Obstacle.UNEVEN and uneven):
+            continue
+        why = OBSTACLES[obstacle].format(other=board.labels[i], buildings=other.buildings)
+        raise InputError(f"{but} {why}")

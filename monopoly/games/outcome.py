@@ -1,0 +1,98 @@
+"""Reading off the engine what happened: a game's story, and the position that it has reached."""
+
+import numpy as np
+import pandas as pd
+
+from ..model import Model
+from ..rules.deeds import HOTEL
+from ..rules.moves import State
+from ..simulate.piles import Piles, numbered_cards
+from .engine.state import BANK, NO_SQUARE, NOBODY, POT, GameState, PlayerState
+from .engine.story import NO_DETAIL, Event, Line
+from .position import Position, Seat
+from .setup import both_policies
+
+ACCOUNTS = {BANK: "bank", POT: "pot", NOBODY: None}
+
+
+def story(model: Model, lines: list[Line]) -> pd.DataFrame:
+    """The table that `Game.story` gives."""
+    labels = dict(enumerate(model.board.labels)) | {NO_SQUARE: None}
+    events = {event: event.name.lower() for event in Event} | {Event.JAILED_ROLL: "roll"}
+    payers = [ACCOUNTS.get(line.payer, line.payer) for line in lines]
+    payees = [ACCOUNTS.get(line.payee, line.payee) for line in lines]
+    amounts = [np.nan if line.payer == NOBODY else line.amount for line in lines]
+    cards = _card_texts(model)
+    return pd.DataFrame(
+        {
+            "turn": np.array([line.turn for line in lines], np.int64),
+            "player": np.array([line.seat for line in lines], np.int64),
+            "event": np.array([events[Event(line.event)] for line in lines], str),
+            "square": np.array([labels[line.square] for line in lines], object),
+            "payer": pd.Series(payers, dtype=object),
+            "payee": pd.Series(payees, dtype=object),
+            "amount": np.array(amounts, float),
+            "detail": [_detail(model, cards, line) for line in lines],
+        }
+    )
+
+
+def _card_texts(model: Model) -> dict[str | None, list[str]]:
+    """[deck's name][card]"""
+    board = model.board
+    decks = zip(board.decks, numbered_cards(board), strict=True)
+    return {name: [board.describe(card) for card in cards] for name, cards in decks}
+
+
+def _detail(model: Model, cards: dict[str | None, list[str]], line: Line) -> str:
+    if line.detail == NO_DETAIL:
+        return ""
+    if line.event == Event.CARD:
+        return cards[model.board.squares[line.square].deck][line.detail]
+    if line.event in (Event.BUILD, Event.SELL):
+        return {1: "1 house", HOTEL: "hotel"}.get(line.detail, f"{line.detail} houses")
+    throw = model.moves.throws[line.detail]
+    words = [str(throw.total)]
+    if throw.double:
+        words.append("a double")
+    if line.event == Event.JAILED_ROLL:
+        words.append("in jail")
+    return ", ".join(words)
+
+
+def position(model: Model, game: GameState, piles: Piles, start: Position) -> Position:
+    """Where a game stands that began at `start`."""
+    seats = [
+        _seat(model, game, game.players[k], piles.jail_cards[k], seat.name)
+        for k, seat in enumerate(start.seats)
+    ]
+    heights = [
+        [game.deeds[game.squares[i].deed].buildings for i in group]
+        for group in model.board.groups.values()
+    ]
+    uneven = any(max(group) - min(group) > 1 for group in heights)
+    return Position(seats, start.to_move, game.cash[POT], uneven)
+
+
+def _seat(
+    model: Model, game: GameState, player: PlayerState, jail_cards: int, name: str | None
+) -> Seat:
+    labels = model.board.labels
+    owns: dict[str, int | str] = {}
+    mortgaged = []
+    for i in model.board.properties:
+        deed = game.deeds[game.squares[i].deed]
+        if deed.owner == player.seat:
+            owns[labels[i]] = "hotel" if deed.buildings == HOTEL else deed.buildings
+            if deed.mortgaged:
+                mortgaged.append(labels[i])
+    cash = game.cash[player.seat]
+    return Seat(cash, _square(model, player), owns, mortgaged, jail_cards, name, bool(player.out))
+
+
+def _square(model: Model, player: PlayerState) -> str | State:
+    if not player.in_jail:
+        return model.board.labels[player.square]
+    leave, stay = both_policies(model)
+    attempts = (leave.states + stay.states)[player.state].attempts
+    return State("In Jail", attempts=attempts) if attempts else "In Jail"

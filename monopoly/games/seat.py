@@ -1,0 +1,64 @@
+"""One player's part of a position."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from .._support.frozen import FrozenMap, settle
+from ..errors import MAX_CARDS, InputError, brief, flag, money, text, whole
+from ..rules.deeds import HOTEL
+from ..rules.moves import State
+from ..rules.naming import Start
+
+
+def listed_names(place: str, names: Any) -> tuple[Any, ...]:
+    """One name of a property or group, or several, as a tuple."""
+    if isinstance(names, Mapping):
+        raise InputError(f"{place}: takes a list of names, and not a table")
+    several = isinstance(names, Iterable) and not isinstance(names, str)
+    given = tuple(names) if several else (names,)
+    for name in given:
+        if not isinstance(name, str | int):
+            raise InputError(f"{place}: {brief(name)} is not the name of a property or a group")
+    return given
+
+
+@dataclass(frozen=True)
+class Seat:
+    """One player's cash, square and deeds. docs/games.md describes the fields.
+
+    >>> mp.Seat(cash=640, square="Jail", owns={"orange": 3, "Short Line": 0}).owns["orange"]
+    3
+    """
+
+    cash: float = 0
+    square: Start = None
+    owns: Mapping[Any, int | str] = field(default_factory=dict)
+    mortgaged: Sequence[Any] = ()
+    jail_cards: int = 0
+    name: str | None = None
+    out: bool = False
+
+    def __post_init__(self) -> None:
+        owns = self.owns
+        if not isinstance(owns, Mapping):
+            owns = dict.fromkeys(listed_names("owns", owns), 0)
+        settle(
+            self,
+            cash=money("cash", self.cash),
+            owns=FrozenMap({name: _buildings(name, level) for name, level in owns.items()}),
+            mortgaged=listed_names("mortgaged", self.mortgaged),
+            jail_cards=whole("jail_cards", self.jail_cards, 0, MAX_CARDS),
+            name=None if self.name is None else text("name", self.name),
+            out=flag("out", self.out),
+        )
+        if isinstance(self.square, State) and self.square.doubles:
+            raise InputError("square: a position stands between turns, so nobody carries doubles")
+        if self.out and (self.cash or owns or self.jail_cards):
+            raise InputError("out: a player who is out has no cash, deeds or cards")
+
+
+def _buildings(name: Any, level: object) -> int | str:
+    if isinstance(level, str) and level.strip().casefold() in ("hotel", "hotels"):
+        return "hotel"
+    return whole(f'owns: houses (or "hotel") on {name!r}', level, 0, HOTEL - 1)

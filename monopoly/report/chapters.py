@@ -1,0 +1,123 @@
+"""The notebooks: finding them, and reading what their cells and metadata declare."""
+
+import ast
+import json
+from collections.abc import Iterator
+from itertools import groupby
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from ..errors import unknown
+
+Notebook = dict[str, Any]
+PACKAGE = Path(__file__).parents[1]
+SOLUTION = "#### Solution"  # the heading under which JupyterLab folds one away
+
+
+def source(cell: dict[str, Any]) -> str:
+    return "".join(cell["source"])
+
+
+def tags(cell: dict[str, Any]) -> list[str]:
+    return cell["metadata"].get("tags", [])
+
+
+def speaks(cell: dict[str, Any]) -> bool:
+    """Whether a cell is words: Markdown, or a template."""
+    return cell["cell_type"] == "markdown" or source(cell).startswith("%%say")
+
+
+def runs_of_cells(notebook: Notebook) -> Iterator[tuple[bool, list[dict[str, Any]]]]:
+    """The cells in runs, and for each run whether it is the solution of an exercise."""
+    for solution, cells in groupby(notebook["cells"], lambda cell: "solution" in tags(cell)):
+        yield solution, list(cells)
+
+
+def serialise(notebook: Notebook) -> bytes:
+    """A notebook as Jupyter saves it."""
+    return (json.dumps(notebook, indent=1, sort_keys=True, ensure_ascii=False) + "\n").encode()
+
+
+class Chapter(NamedTuple):
+    """One notebook, such as 05_convergence."""
+
+    stem: str
+    notebook: Notebook
+
+    @property
+    def number(self) -> str:
+        """ "5" or "A"; nothing for the summary."""
+        return self.stem.split("_")[0].lstrip("0")
+
+    @property
+    def page(self) -> str:
+        return f"{self.stem}.html" if self.number else "index.html"
+
+    @property
+    def title(self) -> str:
+        return source(self.notebook["cells"][0]).splitlines()[0].lstrip("# ")
+
+    @property
+    def part(self) -> str:
+        """The heading under which it stands in the contents."""
+        return self.notebook["metadata"].get("part", "")
+
+    @property
+    def declared(self) -> dict[str, dict[str, Any]]:
+        """By parameter: the "range" of a whole number, and what "none" stands for, if allowed."""
+        return self.notebook["metadata"].get("parameters", {})
+
+    @property
+    def downloads(self) -> list[str]:
+        return self.notebook["metadata"].get("downloads", [])
+
+    @property
+    def parameters(self) -> dict[str, Any]:
+        """The values in the cell tagged "parameters", and any that a run put in their place."""
+        values = {}
+        for cell in self.notebook["cells"]:
+            if {"parameters", "injected-parameters"} & set(tags(cell)):
+                for line in ast.parse(source(cell)).body:
+                    if isinstance(line, ast.Assign):
+                        values[ast.unparse(line.targets[0])] = _literal(line.value)
+        return values
+
+    @property
+    def stopped(self) -> str | None:
+        """Why the chapter had nothing to study, if its run stopped for that."""
+        outputs = (out for cell in self.notebook["cells"] for out in cell.get("outputs", []))
+        return next((o["evalue"] for o in outputs if o.get("ename") == "NotForThisBoard"), None)
+
+
+def _literal(value: ast.expr) -> Any:
+    try:
+        return ast.literal_eval(value)
+    except ValueError:
+        return ast.unparse(value)
+
+
+def folder() -> Path:
+    """A checkout keeps the notebooks beside the package, and a wheel inside it."""
+    return (
+        PACKAGE / "notebooks" if (PACKAGE / "notebooks").is_dir() else PACKAGE.parent / "notebooks"
+    )
+
+
+def chapters() -> list[Chapter]:
+    paths = sorted([*folder().glob("[0-9][0-9]_*.ipynb"), *folder().glob("[A-Z]_*.ipynb")])
+    return [Chapter(path.stem, json.loads(path.read_bytes())) for path in paths]
+
+
+def select(every: list[Chapter], names: list[str]) -> list[Chapter]:
+    """The chapters that `names` mean: "convergence", "05", "5" or "05_convergence"."""
+    known = {}
+    for chapter in every:
+        for key in (chapter.stem, chapter.number or "0", *chapter.stem.split("_", 1)):
+            known[key.casefold()] = chapter.stem
+    wanted = set()
+    for name in names:
+        key = name.casefold().removesuffix(".ipynb").replace("-", "_")
+        if key not in known:
+            raise unknown("--only", name, [chapter.stem.split("_", 1)[1] for chapter in every])
+        wanted.add(known[key])
+    return [chapter for chapter in every if chapter.stem in wanted or not names]

@@ -1,0 +1,206 @@
+"""Pieces that only move: cover times, and batches of games with real cards."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+from scipy import sparse
+
+from .._support import waiting
+from .._support.compiled import compiled, step
+from .._support.records import Index, Record, blanks
+from .._support.streams import Stream, stream_of
+from .._support.waiting import DONE, STOP
+from ..chain.alias import Alias, alias_of, draw
+from ..chain.numbered import NumberedChain
+from ..rules.moves import Moves
+from .piles import Piles, piles_of, shuffle
+from .roll import play_out, room_for_cards, throw_dice
+from .tables import Tables, tables_of
+
+STREAMS = 100  # of random numbers: fixed, so that results do not depend on the cores
+Fill = Callable[[Stream, np.ndarray, np.ndarray], None]  # of a stream, some rows and a signal
+
+
+def _fill_on_all_cores(fill: Fill, result: np.ndarray, seed: int | None, work: int) -> None:
+    """Share out the rows of `result` among the streams. `work` is the progress bar's total."""
+    generators = np.random.default_rng(seed).spawn(min(len(result), STREAMS))
+    parts = np.array_split(result, len(generators))
+    fill(stream_of(generators[0]), result[:0], waiting.new_signal())  # compile where Ctrl-C works
+
+    def task(k: int, signal: np.ndarray) -> None:
+        fill(stream_of(generators[k]), parts[k], signal)
+
+    waiting.in_threads(task, range(len(parts)), None, waiting.progress("simulating", work))
+
+
+def cover_times(
+    moves: Moves,
+    chain: NumberedChain,
+    start: int,
+    goal: np.ndarray,
+    shape: tuple[int, int],
+    seed: int | None,
+) -> np.ndarray:
+    """[game, player]: the rolls until all goals are met. `goal` numbers each state's, or is -1."""
+    alias = alias_of(chain.sparse)
+
+    def fill(stream: Stream, rows: np.ndarray, signal: np.ndarray) -> None:
+        _cover(alias, moves.ends_turn, goal + 1, start, stream, rows, signal)
+
+    rolls = np.zeros(shape, np.int64)
+    _fill_on_all_cores(fill, rolls, seed, len(rolls))
+    return rolls
+
+
+@compiled()
+def _cover(
+    alias: Alias,
+    ends_turn: np.ndarray,
+    goal: np.ndarray,
+    start: int,
+    stream: Stream,
+    rolls: np.ndarray,
+    signal: np.ndarray,
+) -> None:
+    """Here the goals count from 1. A state with no goal has goal 0, which is met from the start."""
+    games, players = rolls.shape
+    states = np.zeros(players, np.uint32)
+    met = np.zeros(goal.max() + 1, np.bool_)
+    for game in range(games):
+        states[:] = start
+        met[:] = False
+        met[0] = True
+        unmet = len(met) - 1
+        seat = 0
+        while unmet and not signal[STOP]:
+            state = draw(alias, states[seat], stream)
+            states[seat] = state
+            rolls[game, seat] += 1
+            if not met[goal[state]]:
+                met[goal[state]] = True
+                unmet -= 1
+            if ends_turn[state]:
+                seat = _next_seat(seat, players)
+        signal[DONE] += 1
+
+
+@step
+def _next_seat(seat: int, players: int) -> int:
+    return seat + 1 if seat + 1 < players else 0
+
+
+class Piece(Record):
+    state: Index
+    rolls: int  # made so far
+    stretch: int  # the number of the next mark; past the last, its rolls are no longer counted
+
+
+class Batch(NamedTuple):
+    """The games in one batch, and what is counted in them."""
+
+    games: int
+    start: int  # the state that each piece starts in
+    marks: np.ndarray  # rising numbers of rolls, which cut a game into stretches
+    place: np.ndarray  # [state]
+    ends_turn: np.ndarray  # [state]
+
+
+def card_games(
+    moves: Moves,
+    start: int,
+    marks: np.ndarray,
+    shape: tuple[int, int],
+    real: bool,
+    seed: int | None,
+    luck: np.ndarray | None = None,
+    players: int = 1,
+) -> np.ndarray:
+    """[batch, mark, place]: the rolls that end there, of all pieces, up to each of the `marks`.
+
+    `shape` is (batches, games in each). `luck` holds what to subtract for each state and throw.
+    """
+    batches, games = shape
+    tables = tables_of(moves)
+    batch = Batch(games, start, marks, moves.place, moves.ends_turn)
+    unshuffled = piles_of(moves.board, real, players)
+
+    def play(stream: Stream, ends: np.ndarray, throws: np.ndarray, signal: np.ndarray) -> None:
+        room = blanks(Piece, players), room_for_cards(tables)
+        _play_batches(tables, unshuffled.copy(), batch, *room, stream, ends, throws, signal)
+
+    def fill(stream: Stream, rows: np.ndarray, signal: np.ndarray) -> None:
+        if luck is None or not len(rows):
+            ends = np.zeros(rows.shape, np.int64)
+            play(stream, ends, np.zeros((0, 0, 0), np.int64), signal)
+            rows += ends
+            return
+        for row in rows:  # one at a time, as each needs a count of every state and throw
+            ends = np.zeros((1, *row.shape), np.int64)
+            throws = np.zeros((len(marks), *tables.by_dice.shape), np.int64)
+            play(stream, ends, throws, signal)
+            row += ends[0] - sparse.csr_array(throws.reshape(len(marks), -1)) @ luck
+
+    counts = np.zeros((batches, len(marks), moves.size + 1), np.int64 if luck is None else float)
+    _fill_on_all_cores(fill, counts, seed, batches * games * players * int(marks[-1]))
+    return counts.cumsum(axis=1, out=counts)
+
+
+@compiled()
+def _play_batches(
+    tables: Tables,
+    cards: Piles,
+    batch: Batch,
+    pieces: np.ndarray,
+    drawn: np.ndarray,
+    stream: Stream,
+    ends: np.ndarray,
+    throws: np.ndarray,
+    signal: np.ndarray,
+) -> None:
+    """Count into `ends` [batch, stretch, place]; and `throws` [stretch, state, throw], if any."""
+    for counts in ends:
+        for _ in range(batch.games):
+            if signal[STOP]:
+                return
+            shuffle(cards, stream)
+            _play_game(tables, cards, batch, pieces, drawn, stream, counts, throws, signal)
+
+
+@step
+def _play_game(
+    tables: Tables,
+    cards: Piles,
+    batch: Batch,
+    pieces: np.ndarray,
+    drawn: np.ndarray,
+    stream: Stream,
+    ends: np.ndarray,
+    throws: np.ndarray,
+    signal: np.ndarray,
+) -> None:
+    """The pieces take turns, and all go on rolling until the slowest has reached the last mark."""
+    piece: Piece
+    for piece in pieces:
+        piece.state = batch.start
+        piece.rolls = 0
+        piece.stretch = 1 if batch.marks[0] == 0 else 0
+    unfinished = len(pieces) if batch.marks[-1] > 0 else 0
+    seat = 0
+    while unfinished and not signal[STOP]:
+        piece = pieces[seat]
+        before = piece.state
+        throw = throw_dice(tables, stream)
+        piece.state = play_out(tables, cards, seat, before, throw, stream, drawn).state
+        piece.rolls += 1
+        if piece.stretch < len(batch.marks):
+            signal[DONE] += 1
+            ends[piece.stretch, batch.place[piece.state]] += 1
+            if len(throws):
+                throws[piece.stretch, before, throw] += 1
+            if piece.rolls == batch.marks[piece.stretch]:
+                piece.stretch += 1
+            if piece.rolls == batch.marks[-1]:
+                unfinished -= 1
+        if len(pieces) > 1 and batch.ends_turn[piece.state]:
+            seat = _next_seat(seat, len(pieces))
