@@ -13,7 +13,7 @@ from scipy import sparse
 from . import errors
 from ._support.frozen import settle
 from .board import Board
-from .chain import Chain, convergence
+from .chain import Chain, convergence, covariance
 from .errors import InputError, choice, flag, whole, within
 from .io.files import PathLike
 from .rules import naming, stories
@@ -230,38 +230,32 @@ class Model:
         return pd.Series(sums, name=series.name, dtype=series.dtype).rename_axis("group")
 
     def settling_time(
-        self, top: int | None = None, of: str = "visits", groups: bool = False
+        self,
+        top: int | None = None,
+        of: str = "visits",
+        groups: bool = False,
+        start: Start = None,
+        per: str = "roll",
     ) -> int:
-        """The least number of rolls from which the `top` squares stand in their final order.
+        """The least number of steps from which the `top` squares stand in their final order.
 
         `of="after"` ranks the n-step distribution; `groups=True` ranks groups. Squares tied in
         the limit may stand in either order. Raises NeverSettles if there is no such number.
 
-        >>> m.settling_time(top=3), m.settling_time()
-        (590, 3143)
+        >>> m.settling_time(top=3), m.settling_time(), m.settling_time(3, start="In Jail")
+        (590, 3143, 814)
         """
         of = choice("of", of, ["visits", "after"])
-        tally = self.tally
-        members: list[tuple[int, ...]] = [(square,) for square in range(self.moves.size)]
-        if flag("groups", groups) and not (members := list(self.board.groups.values())):
+        if flag("groups", groups) and not self.board.groups:
             raise InputError(f"groups: the board {self.board.name!r} has none")
-        top = len(members) if top is None else whole("top", top, 1, len(members))
-        item = np.full(self.moves.size, -1)
-        for k, squares in enumerate(members):
-            item[list(squares)] = k
-        states = np.flatnonzero(item[self.moves.square] >= 0)
-        places = (item[self.moves.square[states]], states)
-        items = sparse.csr_array((np.ones(len(states)), places), (len(members), tally.roll.size))
-        limits = items @ tally.pi
-        close = np.diff(np.sort(limits[limits > 0])).min(initial=1) < convergence.CLOSE
-        if close and len(tally.recurrent) <= convergence.EXACT_STATES:
-            limits = [sum(tally.exact_pi[row], Fraction(0)) for row in items.toarray() > 0]
-        ranking = convergence.Ranking(limits, top)
-        return convergence.settling_time(
-            tally.roll, tally.roll.point(tally.start), items, ranking, of
-        )
+        items = self._items(groups)
+        count = items.shape[0]
+        top = count if top is None else whole("top", top, 1, count)
+        chain = self.tally.roll if choice("per", per, CLOCKS) == "roll" else self.tally.turn
+        x = chain.point(naming.find_state(self.moves, start))
+        return convergence.settling_time(chain, x, items, top, of)
 
-    def overtakings(self) -> pd.DataFrame:
+    def overtakings(self, start: Start = None) -> pd.DataFrame:
         """Each pair of squares in which the one that ends ahead starts behind, the latest first.
 
         The `winner`, whose final place is `rank`, makes up a `deficit` in visits at `gap` a roll.
@@ -270,7 +264,26 @@ class Model:
         {'winner': 'Go', 'loser': 'New York Avenue', 'rank': 3, ... 'roll': 589.98...}
         """
         within("overtakings: pairs of squares", self.moves.size**2, errors.MAX_STORED // 10)
-        return convergence.overtakings(self.steady_state(), self.head_start())
+        chain = self.tally.roll
+        limit = chain.limit(chain.point(naming.find_state(self.moves, start)))
+        shares = self._series(self.tally.by_place(limit), False, "ends per roll, in the limit")
+        return convergence.overtakings(shares, self.head_start(start))
+
+    def visit_covariance(self, rolls: int | None = None, start: Start = None) -> pd.DataFrame:
+        """The covariance of the squares' visits in so many rolls; or per roll, in the long run.
+
+        >>> float(m.visit_covariance(72).loc["Go", "Go"].round(4))
+        1.874
+        """
+        chain = self.tally.roll
+        x = chain.point(naming.find_state(self.moves, start))
+        if rolls is None:
+            matrix = covariance.long_run(chain, self._items())
+        else:
+            rolls = whole("rolls", rolls, 0, errors.MAX_STEPS)
+            matrix = covariance.in_steps(chain, x, self._items(), rolls)
+        labels = naming.square_labels(self.moves, False)
+        return pd.DataFrame(matrix, labels, labels)
 
     def hitting_time(self, squares: Any, start: Start = None, per: str = "roll") -> float:
         """The expected steps until a roll ends on one of `squares`; inf if none may ever.
@@ -461,6 +474,16 @@ class Model:
     @cached_property
     def tally(self) -> Tally:
         return Tally(self.moves)
+
+    def _items(self, groups: bool = False) -> sparse.csr_array:
+        """A row for each square, or for each group, with 1 on its states."""
+        states = np.arange(len(self.moves.states))
+        shape = (self.moves.size, len(states))
+        squares = sparse.csr_array((np.ones(len(states)), (self.moves.square, states)), shape)
+        if not groups:
+            return squares
+        rows = [squares[list(members)].sum(axis=0) for members in self.board.groups.values()]
+        return sparse.csr_array(rows)
 
     def _goals(self, squares: Any) -> list[np.ndarray]:
         """For each square to be covered, its states that a game can reach."""

@@ -7,6 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from .. import errors
 from ..errors import InputError, flag, whole, within
@@ -14,7 +15,18 @@ from ..io.edge_file import read_edges
 from ..io.files import PathLike, naming, warn_of_guess
 from ..io.matrix_file import read_matrix
 from ..io.tables import read_tables
-from . import entries, labels, observed, passage, powers, reversal, solve, spectrum
+from . import (
+    convergence,
+    covariance,
+    entries,
+    labels,
+    observed,
+    passage,
+    powers,
+    reversal,
+    solve,
+    spectrum,
+)
 from .numbered import NumberedChain
 
 SORTABLE = ("string", "integer", "floating", "mixed-integer-float")
@@ -179,6 +191,50 @@ class Chain:
         """
         total = self._advance(n, start, exact)[1]
         return pd.Series(total, self.states, name=f"visits in {n} steps")
+
+    def head_start(self, start: Any) -> pd.Series:
+        """The visits that each state gains or loses for good, because the chain began at `start`.
+
+        It is the limit of `visits(n, start)` less n times the long-run shares. In a periodic chain
+        that difference keeps cycling, and this is its average.
+
+        >>> weather.head_start("dry").round(6).tolist()
+        [1.2, -1.2]
+        """
+        visits = self.numbered.head_start(labels.start(self.states, start))
+        return pd.Series(visits, self.states, name="head start")
+
+    def settling_time(self, start: Any, top: int | None = None) -> int:
+        """The least n from which expected visits put the `top` states in their final order.
+
+        States that are tied in the limit may stand in either order.
+
+        >>> weather.settling_time("wet")
+        17
+        """
+        size = len(self.states)
+        top = size if top is None else whole("top", top, 1, size)
+        x = labels.start(self.states, start)
+        return convergence.settling_time(self.numbered, x, self._each_state(), top)
+
+    def visit_covariance(self, n: int | None = None, start: Any = None) -> pd.DataFrame:
+        """The covariance of the visits in steps 1..n; with no n, the limit of that divided by n.
+
+        Without a `start`, the chain starts in its steady state.
+
+        >>> float(weather.visit_covariance().loc["dry", "dry"].round(6))
+        1.68
+        """
+        x = None if start is None else labels.start(self.states, start)
+        if n is None:
+            matrix = covariance.long_run(self.numbered, self._each_state())
+            return pd.DataFrame(matrix, self.states, self.states)
+        n = whole("n", n, 0, errors.MAX_STEPS)
+        if x is None:
+            self._require_one_class("no single steady state to start in; give a start")
+            x = self.numbered.shares
+        matrix = covariance.in_steps(self.numbered, x, self._each_state(), n)
+        return pd.DataFrame(matrix, self.states, self.states)
 
     def simulate(self, n: int, start: Any, seed: int | None = None) -> pd.Series:
         """The states of one random run, at steps 1..n.
@@ -388,6 +444,10 @@ class Chain:
         if flag("exact", exact):
             return np.array([chain.exact_shares(members) for members in chain.closed])
         return chain.membership.T * chain.shares
+
+    def _each_state(self) -> sparse.csr_array:
+        """The items to count or rank, when each state is one."""
+        return sparse.eye_array(len(self.states), format="csr")
 
     def _targets(self, targets: Any, place: str = "targets") -> np.ndarray:
         return labels.positions(self.states, targets, place)

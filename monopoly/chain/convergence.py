@@ -18,6 +18,8 @@ import pandas as pd
 from scipy import sparse
 
 from ..errors import NeverSettles
+from . import passage
+from .entries import as_fraction
 from .numbered import NumberedChain
 
 BLOCK = 64
@@ -68,9 +70,13 @@ def overtakings(limit: pd.Series, head: pd.Series) -> pd.DataFrame:
 
 
 def settling_time(
-    chain: NumberedChain, x: np.ndarray, items: sparse.csr_array, ranking: Ranking, of: str
+    chain: NumberedChain, x: np.ndarray, items: sparse.csr_array, top: int, of: str = "visits"
 ) -> int:
-    """The least n >= 1 from which `ranking` holds. `items` sums states into disjoint items."""
+    """The least n >= 1 from which the `top` items stand in their final order, starting from x.
+
+    `items` has a row for each item, with 1 on its states. No two share a state.
+    """
+    ranking = Ranking(_limits(chain, x, items), top)
     if not len(ranking.gaps):
         return 1
     limit = chain.limit(x)
@@ -105,6 +111,23 @@ def settling_time(
         if answer is not None:
             return answer
     raise NeverSettles(f"no bound shows within {budget:,} steps that the ranking settles")
+
+
+def _limits(chain: NumberedChain, x: np.ndarray, items: sparse.csr_array) -> Sequence:
+    """Each item's long-run share. If two are close, all are fractions, so that a tie is certain."""
+    limit = chain.limit(x)
+    limits = items @ limit
+    closest = np.diff(np.sort(limits[limits > 0])).min(initial=1)
+    reached = [k for k, members in enumerate(chain.closed) if limit[members].any()]
+    solved = len(chain.closed[reached[0]]) if len(reached) == 1 else chain.size
+    if closest >= CLOSE or solved > EXACT_STATES:
+        return limits
+    if len(reached) == 1:
+        exact = chain.exact_shares(chain.closed[reached[0]])
+    else:
+        chances = np.array([as_fraction(p) for p in x]) @ passage.absorption(chain, exact=True)
+        exact = sum(chances[k] * chain.exact_shares(chain.closed[k]) for k in reached)
+    return [sum(exact[row], Fraction(0)) for row in items.toarray() > 0]
 
 
 def _crossing(

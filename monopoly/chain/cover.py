@@ -85,7 +85,11 @@ def expected_cover_time(
 
 
 def _censor(chain: NumberedChain, start: int, kept: np.ndarray) -> np.ndarray:
-    """The chain watched only on `kept`. Row 0 is the start; column 0 is the time to move on."""
+    """The chain as it looks to someone who sees it only when it is in one of the states `kept`.
+
+    There is a row for the start, and then one for each kept state. Column 0 has the expected steps
+    until the chain is next seen, and the other columns the chance of each state that it is seen in.
+    """
     leads_back = chain.reachable(kept, chain.sparse.T) & chain.reachable(np.array([start]))
     hidden = np.setdiff1d(np.flatnonzero(leads_back), kept)
 
@@ -131,7 +135,10 @@ def _eliminate(
 def _task(
     system: np.ndarray, edges: np.ndarray, inner: int, lanes: int, task: int
 ) -> tuple[float, ...]:
-    """Sum E[T_S] with signs, without, and weighted by the eliminations that it vouches for.
+    """Three sums of E[T_S] over one task's share of the sets S.
+
+    The first has the signs of inclusion and exclusion. The other two are for the bound on
+    rounding: one has no signs, and one counts each set once for every elimination that it bounds.
 
     Bit b of a set's code is 1 where square b is eliminated. `task` and the lane fix the high
     bits, and the `inner` low bits count up. Each count sets one bit and clears those below it,

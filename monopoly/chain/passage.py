@@ -64,12 +64,16 @@ def hitting_time(chain: NumberedChain, targets: np.ndarray, exact: bool = False)
 
 
 def hitting_variance(chain: NumberedChain, targets: np.ndarray, exact: bool) -> np.ndarray:
-    """Each step adds the variance of the news that it brings about the whole wait."""
+    """The variance of the steps to the first of `targets`.
+
+    A step from i to j changes the expected length of the whole wait by 1 + t[j] - t[i]. These
+    changes have mean zero and are uncorrelated, so the variance is the sum of their mean squares.
+    """
     t = hitting_time(chain, targets, exact)
     (inside, _) = chain.before(targets)
     variances = t.copy()
-    news = _mean_next(chain, inside, lambda i, j: (1 + t[j] - t[i]) ** 2, exact)
-    variances[inside] = _times_n(chain, inside, exact)(news)
+    squared_changes = _mean_next(chain, inside, lambda i, j: (1 + t[j] - t[i]) ** 2, exact)
+    variances[inside] = _times_n(chain, inside, exact)(squared_changes)
     return variances
 
 

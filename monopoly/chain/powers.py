@@ -40,9 +40,8 @@ def advance(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np
 
 def _affordable_steps(chain: NumberedChain, n: int) -> int:
     """How many of n steps to take singly: as many as cost what squaring the matrix would."""
-    squaring = (
-        chain.size**3 * n.bit_length() / 25
-    )  # products of whole matrices are that much faster
+    speed_up = 25  # of a product of whole matrices, for each multiplication
+    squaring = chain.size**3 * n.bit_length() / speed_up
     budget = squaring if chain.size <= MAX_SQUARED_STATES else MAX_WORK
     return min(n, max(int(budget / (_step_cost(chain) + CALL_COST)), LOOK))
 
@@ -162,7 +161,7 @@ def _steps(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np.
 
 
 def _limit(chain: NumberedChain, x: np.ndarray) -> np.ndarray:
-    """The limit; or where floats cannot find it, something that is never arrived at."""
+    """The limit from x. If floats cannot find it, infinities, so that `_arrived` stays false."""
     try:
         return chain.limit(x / x.sum())
     except InputError:

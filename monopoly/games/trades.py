@@ -43,7 +43,7 @@ def prices(
     tried = {price: at(price) for price in np.unique(np.linspace(least, most, GRID))}
 
     def zero(seat: int, column: str) -> tuple[float, float]:
-        """The worst price at which this seat gains, and the middle of the step that holds it."""
+        """The price at which a seat's gain passes zero, and a price nearby to try next."""
         grid = sorted(tried, reverse=seat == buyer)
         gains = [tried[price].loc[seat, column] for price in grid]
         k = next((k for k, gain in enumerate(gains) if gain > 0), None)

@@ -99,7 +99,7 @@ def _sheet(
 
 
 def _is_note(row: Row, above: Row) -> bool:
-    """Whether a last row is a total or a remark. One that may be half a square is neither."""
+    """Whether a last row is a total or a remark. One that names a kind or a deck is a square."""
     filled = [cell for cell in row.cells if cell]
     if any(squash(cell) in SPELLINGS or squash(cell) in DECKS for cell in filled):
         return False
@@ -152,7 +152,7 @@ def _check_heading(head: Row, j: int, columns: dict[str, int], cells: list[str])
 
 
 def adopt(sheet: Sheet, kinds: list[str]) -> None:
-    """A column under an unknown heading may show, by what it holds, that it must not be ignored."""
+    """Look under the unknown headings for positions or groups, which must not be ignored."""
     streets = [k for k, kind in enumerate(kinds) if kind == "street"]
     for heading, cells in sheet.others.items():
         numbers: list[object] = [parse_number(cell) for cell in cells]

@@ -106,7 +106,10 @@ class Tally:
         return self._count(rolls, self.roll.step(rolls), per, count)
 
     def wait(self, state: int, targets: np.ndarray, per: str) -> float:
-        """Steps from `state` until a roll ends in `targets`: one, and those begun on the way."""
+        """Expected steps from `state` until a roll ends in `targets`.
+
+        The first step always counts. So does each further one that begins before the wait is over.
+        """
         begins = self.moves.ends_turn | (per == "roll")
         later = passage.reward(self.roll, 1.0 * begins, targets)
         first = self.roll.step(self.roll.point(state))
