@@ -127,7 +127,7 @@ def test_no_walk_turns_on_the_last_bit_of_a_float(run):
     (chapter,) = (each for each in CHAPTERS if each.number == "12")
     for text in map(source, code_cells(chapter.notebook)):
         run(text)
-        if "squares = mp.Chain(" in text:
+        if "def flows_of(" in text:
             break
     walk = "print(squares.simulate(2000, limit, seed).tolist())"
     usual = run(walk)[1]

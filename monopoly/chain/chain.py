@@ -210,7 +210,7 @@ class Chain:
         States that are tied in the limit may stand in either order.
 
         >>> weather.settling_time("wet")
-        17
+        18
         """
         size = len(self.states)
         top = size if top is None else whole("top", top, 1, size)

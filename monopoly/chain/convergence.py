@@ -126,7 +126,7 @@ def _limits(chain: NumberedChain, x: np.ndarray, items: sparse.csr_array) -> Seq
         exact = chain.exact_shares(chain.closed[reached[0]])
     else:
         chances = np.array([as_fraction(p) for p in x]) @ passage.absorption(chain, exact=True)
-        exact = sum(chances[k] * chain.exact_shares(chain.closed[k]) for k in reached)
+        exact = np.sum([chances[k] * chain.exact_shares(chain.closed[k]) for k in reached], axis=0)
     return [sum(exact[row], Fraction(0)) for row in items.toarray() > 0]
 
 

@@ -69,7 +69,7 @@ def in_steps(chain: NumberedChain, x: np.ndarray, items: sparse.csr_array, n: in
 def _steps(
     chain: NumberedChain, x: np.ndarray, with_past: np.ndarray, counted: np.ndarray, steps: int
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """x and `with_past` after so many more steps; and what they add, before it is made symmetric."""
+    """x and `with_past` after so many more steps; and what those add, not yet made symmetric."""
     added = np.zeros(counted.shape)
     for _ in range(steps):
         x = chain.step(x)

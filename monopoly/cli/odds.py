@@ -1,6 +1,7 @@
 """`monopoly odds`: the chances from a position, and what a trade would do to them."""
 
 from argparse import Namespace
+from dataclasses import fields
 from typing import Any
 
 from ..errors import InputError
@@ -9,7 +10,9 @@ from ..games.player import Player
 from ..games.position import Position
 from ..report import settings
 
-HOUSE_RULES = ["houses", "hotels", "auctions", "jackpot", "go_bonus", "decks"]
+HOUSE_RULES = [
+    field.name for field in fields(Game) if field.name not in ("model", "players", "cash")
+]
 HABITS = [name for name in vars(Player()) if name not in (*HOUSE_RULES, *settings.RULES)]
 
 

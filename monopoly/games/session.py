@@ -27,22 +27,22 @@ class Session:
 
     def __init__(
         self,
-        rules: "Game",
+        settings: "Game",
         players: tuple[Player, ...],
         start: Position,
         seed: int | None,
         rounds: int,
     ) -> None:
-        self.model = rules.model
+        self.model = settings.model
         self.start = start
-        self.equipment = setup.equipment(self.model, rules.decks, len(players))
+        self.equipment = setup.equipment(self.model, settings.decks, len(players))
         jail_cards = np.array([seat.jail_cards for seat in start.seats], np.int64)
         printed = self.equipment.piles.is_jail_card.sum()
-        if rules.decks == "piles" and jail_cards.sum() > printed:
+        if settings.decks == "piles" and jail_cards.sum() > printed:
             raise InputError(f"jail_cards: {jail_cards.sum()} are held, of only {printed}")
         key = np.random.SeedSequence(seed).generate_state(4, np.uint64)
         self.series = Series(key, 0, rounds, jail_cards)
-        self.opening = setup.opening(rules, players, start)
+        self.opening = setup.opening(settings, players, start)
         with announcing(play_games, COMPILING):  # in this thread, where Ctrl-C can stop it
             self._run(0, _room_for_results(0), waiting.new_signal())
 

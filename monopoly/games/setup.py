@@ -37,16 +37,16 @@ def equipment(model: Model, decks: str, players: int) -> Equipment:
     return equipment_of(*both_policies(model), decks == "piles", players)
 
 
-def opening(rules: "Game", players: tuple[Player, ...], start: Position) -> np.ndarray:
+def opening(settings: "Game", players: tuple[Player, ...], start: Position) -> np.ndarray:
     """An array of one GameState, which stands at `start`."""
-    model = rules.model
+    model = settings.model
     box = _unsold(model).copy()
     game = cast(GameState, box[0])
-    _set_house_rules(game, rules, start)
+    _set_house_rules(game, settings, start)
     _seat_players(game, model, players, start)
     if any(player.jail == "weigh" for player in players):
         game.jail_break_even = _break_even(model)
-    play.deal(box, len(model.board.properties), _holdings(rules, start))
+    play.deal(box, len(model.board.properties), _holdings(settings, start))
     return box
 
 
@@ -115,20 +115,20 @@ def _print_deeds(game: GameState, board: Board, printed: deeds.Deeds) -> None:
         deed.owner = NOBODY
 
 
-def _set_house_rules(game: GameState, rules: "Game", start: Position) -> None:
-    if start.pot and not rules.jackpot:
+def _set_house_rules(game: GameState, settings: "Game", start: Position) -> None:
+    if start.pot and not settings.jackpot:
         raise InputError("pot: the position has one, but the game has no jackpot")
-    board = rules.model.board
-    game.houses = rules.houses
-    game.hotels = rules.hotels
-    game.auctions = rules.auctions
-    game.taxes_go_to = POT if rules.jackpot else BANK
+    board = settings.model.board
+    game.houses = settings.houses
+    game.hotels = settings.hotels
+    game.auctions = settings.auctions
+    game.taxes_go_to = POT if settings.jackpot else BANK
     game.cash[POT] = start.pot
-    game.squares[board.go].bonus = rules.go_bonus
+    game.squares[board.go].bonus = settings.go_bonus
     plain = board.find("plain")
     parking = [i for i in plain if "parking" in board.labels[i].casefold()]
     for i in parking or plain[:1]:
-        game.squares[i].wins_pot = rules.jackpot
+        game.squares[i].wins_pot = settings.jackpot
 
 
 def _seat_players(
@@ -183,11 +183,11 @@ def _estimates(model: Model, rolls: int | None) -> Estimates:
     return estimates
 
 
-def _holdings(rules: "Game", start: Position) -> np.ndarray:
+def _holdings(settings: "Game", start: Position) -> np.ndarray:
     """The rows that `play.deal` takes. Refuses more buildings than the bank has."""
-    board = rules.model.board
+    board = settings.model.board
     holdings = start.holdings(board)
-    stock = {"houses": rules.houses, "hotels": rules.hotels}
+    stock = {"houses": settings.houses, "hotels": settings.hotels}
     for square, (seat, buildings, _) in holdings.items():
         kind = "hotels" if buildings == HOTEL else "houses"
         stock[kind] -= 1 if buildings == HOTEL else buildings

@@ -2,7 +2,7 @@
 
 from .board_map import board
 from .chains import diagram, matrices, matrix
-from .charts import against, chances, grid, groups, histogram, intervals, lines, squares
+from .charts import against, chances, estimates, grid, groups, histogram, intervals, lines, squares
 from .races import distances, lead, race, ranks, waves
 from .spending import budgets
 from .style import panels
@@ -14,6 +14,7 @@ __all__ = [
     "chances",
     "diagram",
     "distances",
+    "estimates",
     "grid",
     "groups",
     "histogram",

@@ -266,6 +266,31 @@ def against(
 
 
 @styled
+def estimates(
+    shares: pd.Series,
+    low: Any,
+    high: Any,
+    truth: pd.Series,
+    ax: Axes | None = None,
+    **settings: Any,
+) -> Axes:
+    """Estimated shares, top to bottom, each with its interval and a ring for its true value.
+
+    >>> ax = mp.plots.estimates(pd.Series({"six": 0.2}), [0.1], [0.35], pd.Series({"six": 1 / 6}))
+    """
+    ax = axes(ax, 1.2 + 0.24 * len(shares))
+    y = range(len(shares))
+    bars = [shares - low, high - shares]
+    ax.errorbar(shares, y, xerr=bars, fmt="o", color=looks.INK, ms=4, lw=1, label="estimated")
+    ax.plot(truth[shares.index], y, "o", color=looks.ACCENT, mfc="none", ms=9, label="true")
+    ax.set_yticks(y, [plain(name) for name in shares.index])
+    ax.set(ylim=(len(shares) - 0.4, -0.6), **settings)
+    ax.legend()
+    percentages(ax.xaxis)
+    return ax
+
+
+@styled
 def grid(table: pd.DataFrame, label: str = "", ax: Axes | None = None) -> Axes:
     """A table of positive numbers as a heat map, in which smaller is darker.
 

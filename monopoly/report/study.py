@@ -81,6 +81,18 @@ def decisive_race(model: Model, top: int = 3) -> pd.Series | None:
     return None
 
 
+def last_race(model: Model, top: int = 3) -> tuple[str, str]:
+    """Of the `top` squares and those below them, the pair whose straight lines cross last."""
+    limit = model.steady_state()
+    head = model.head_start()
+    crossings = {
+        (a, b): (head[b] - head[a]) / (limit[a] - limit[b])
+        for a in order(limit)[:top]
+        for b in limit.index[limit < limit[a] - 1e-12]
+    }
+    return max(crossings, key=crossings.__getitem__)
+
+
 def out_of_place(early: pd.Series, limit: pd.Series) -> list[str]:
     """The labels whose rank in `early` is not one that `limit` gives them."""
     places = [tier for tier in tiers(limit) for _ in tier]
@@ -180,10 +192,14 @@ def shared_piles(model: Model, players: int, games: int, seed: int) -> pd.DataFr
     return (visits.loc[RUN] - visits.loc[WARM_UP]) / (RUN - WARM_UP)
 
 
-def pile_lead(model: Model, race: pd.Series, games: int, seed: int) -> pd.DataFrame:
+def pile_lead(
+    model: Model, race: pd.Series, games: int, seed: int, players: int = 1
+) -> pd.DataFrame:
     """The winner's lead in a race with real piles, by batch and rolls, to beyond its crossing."""
     spacing = 10 * int(min(race.roll, 2_000) // 160 + 1)
-    visits = pile_games(model, range(spacing, 21 * spacing, spacing), games, seed, dice_luck=False)
+    marks = range(spacing, 21 * spacing, spacing)
+    each = max(games // BATCHES // players, 1)
+    visits = model.simulate_games(marks, each, BATCHES, seed, "piles", False, players)
     return (visits[race.winner] - visits[race.loser]).unstack("rolls")
 
 

@@ -257,7 +257,10 @@ def _is_saving_up(game: GameState, player: PlayerState) -> bool:
 
 @large_step
 def raise_cash(game: GameState, player: PlayerState, debt: float) -> None:
-    """Mortgage its cheapest deed, or else sell from its most built street, until it can pay."""
+    """Mortgage its cheapest deed, or else sell from its most built street, until it can pay.
+
+    The rules require a debtor to go on until nothing is left to mortgage or sell.
+    """
     while cash_of(game, player) < debt:
         if sets.overlap(player.deeds, game.mortgageable):
             mortgages.mortgage(game, game.deeds[sets.cheapest(player.deeds, game.mortgageable)])

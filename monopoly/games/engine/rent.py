@@ -22,7 +22,10 @@ class Terms(NamedTuple):
 
 @step
 def rent_due(game: GameState, deed: Deed, visitor: PlayerState, terms: Terms) -> float:
-    """The rent for landing on a deed that has been sold."""
+    """The rent for landing on a deed that has been sold.
+
+    Players remember rents until `game.changes` goes up, so whatever this depends on must raise it.
+    """
     if deed.owner == visitor.seat or deed.mortgaged:
         return 0.0
     listed = listed_rent(game, deed)
@@ -31,7 +34,10 @@ def rent_due(game: GameState, deed: Deed, visitor: PlayerState, terms: Terms) ->
 
 @step
 def listed_rent(game: GameState, deed: Deed) -> float:
-    """The line of a title deed that applies, by its buildings and how much of its group is held."""
+    """The line of a title deed that applies, by its buildings and how much of its group is held.
+
+    A whole group's doubled rent is one of those lines: see `deeds.table`.
+    """
     held = game.groups[deed.group].held[deed.owner]
     last = len(deed.rents) - 1
     return deed.rents[min(column(held, deed.few, deed.buildings), last)]

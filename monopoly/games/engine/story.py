@@ -32,8 +32,8 @@ class Event(IntEnum):
     MORTGAGE = 14
     LIFT = 15
     BANKRUPT = 16
-    INHERIT = 17
-    CLEAR = 18
+    INHERIT = 17  # a player takes a bankrupt's deed
+    CLEAR = 18  # the bank does, and clears its mortgage
 
 
 class Reason(NamedTuple):

@@ -24,7 +24,8 @@ def take_turn(game: GameState, equipment: Equipment, player: PlayerState) -> Non
         player.state = prisoner.if_staying if stays else prisoner.if_leaving
     while True:
         roll_once(game, equipment, player)
-        if equipment.states[player.state].ends_turn or not can_play_on(game, player):
+        piece: PieceState = equipment.states[player.state]
+        if piece.ends_turn or not can_play_on(game, player):
             break
     if game.players_left < players_before:
         _take_back_jail_cards(game, equipment)
