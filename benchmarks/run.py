@@ -8,6 +8,7 @@ import subprocess
 import sys
 import time
 import tracemalloc
+from collections import Counter
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -55,6 +56,23 @@ def long_board(size: int) -> mp.Board:
         kind = "plain" if square.kind in ("go", "jail", "go_to_jail") else square.kind
         squares.append(dataclasses.replace(square, name=f"Square {i}", kind=kind))
     return dataclasses.replace(us, squares=squares)
+
+
+class SpeedDie(mp.Rules):
+    """As in chapter 8, with the Bus's move chosen at random, and triples to any property."""
+
+    def is_double(self, faces: tuple[Any, ...]) -> bool:
+        return faces[0] == faces[1] != faces[2]
+
+    def move(self, state: mp.State, faces: tuple[Any, ...]) -> Any:
+        a, b, speed = faces
+        if a == b == speed:
+            return {mp.Card(to=i): 1 / len(self.board.properties) for i in self.board.properties}
+        if speed == "bus":
+            return {mp.Card(by=k): n / 3 for k, n in Counter([a, b, a + b]).items()}
+        if speed == "mr":
+            return [mp.Card(by=a + b), mp.Card(nearest="property")]
+        return super().move(state, faces)
 
 
 def python(code: str) -> list[float]:
@@ -216,6 +234,10 @@ def main() -> None:
     guides: dict[str, Work] = {
         "change a rule and solve": lambda: m.replace(jail="stay").steady_state()
     }
+    three_dice = (6, 6, [1, 2, 3, "bus", "mr", "mr"])
+    guides["build and solve with the Speed Die"] = lambda: mp.Model(
+        dice=three_dice, rules=SpeedDie()
+    ).steady_state()
     for size in (200, 500, 1000, 2000):
         board = long_board(size)
         guides[f"build and solve {size:,} squares"] = lambda b=board: mp.Model(b).steady_state()

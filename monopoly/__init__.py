@@ -18,8 +18,9 @@ if TYPE_CHECKING:
     from .interactive import explorer
     from .model import Model
     from .rules.moves import State
+    from .rules.questions import Rules
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 __all__ = [
     "EDITIONS",
     "Board",
@@ -31,6 +32,7 @@ __all__ = [
     "NeverSettles",
     "Player",
     "Position",
+    "Rules",
     "Seat",
     "Square",
     "State",
@@ -54,6 +56,7 @@ _HOMES = {
     "NeverSettles": "errors",
     "Player": "games.player",
     "Position": "games.position",
+    "Rules": "rules.questions",
     "Seat": "games.seat",
     "Square": "board",
     "State": "rules.moves",

@@ -8,9 +8,10 @@ from fractions import Fraction
 
 from .chain import Chain
 from .chain.entries import ExactRows, SparseRows
-from .errors import expect
+from .errors import InputError, expect
 from .model import Model
-from .rules.moves import BY_SQUARE, Moves
+from .rules.landings import BY_SQUARE
+from .rules.moves import Moves
 
 
 def factors(model: Model | None = None, redraw: bool = True) -> dict[str, Chain]:
@@ -44,6 +45,11 @@ def chain(model: Model | None = None, redraw: bool = True, correction: bool = Tr
 def _moves(model: Model | None) -> Moves:
     model = Model() if model is None else model
     expect("model", model, Model)
+    if model.rules is not None:
+        raise InputError(
+            f"the classroom shortcut cannot follow the rules {type(model.rules).__name__}, since "
+            "it knows only totals and squares; model.chain() follows them exactly"
+        )
     return model.moves
 
 
@@ -52,7 +58,7 @@ def _factors(moves: Moves, redraw: bool) -> dict[str, ExactRows]:
     jail = moves.board.jail
     one = Fraction(1)
     cards: list[list[tuple[int, Fraction]]] = [[] for _ in squares]
-    for square, landings in enumerate(moves.landings_on):
+    for square, landings in enumerate(moves.after_throw[0].on):
         for landing in landings:
             path = landing.path[:-1] if landing.cause == BY_SQUARE else landing.path
             cards[square].append(((path if redraw else path[:2])[-1], landing.chance))

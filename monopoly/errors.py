@@ -25,6 +25,8 @@ MAX_WORK = 2 * 10**11
 MAX_EXACT_STATES = 1_500
 MAX_EXACT_SQUARE = 300
 MAX_EXPORTED_STATES = 2_000
+MAX_QUESTIONS = 1_000_000
+MAX_SCRIPTS = 10_000
 MAX_LANDINGS = 1_000_000
 MAX_ROUTES = 20_000_000
 MAX_EXPLORED_ROUTES = 2_000_000
@@ -97,7 +99,7 @@ def whole(place: str, value: object, low: int, high: int) -> int:
     """Return `value` as an int, if it is a whole number from `low` to `high`."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
-    if isinstance(value, bool) or not isinstance(value, Integral):
+    if isinstance(value, bool) or not isinstance(value, int | Integral):
         hint = ""
         if isinstance(value, str) and value.strip().isdecimal():
             hint = "; leave out the quotes"

@@ -17,15 +17,18 @@ from .chain import Chain, convergence, covariance
 from .errors import InputError, choice, flag, whole, within
 from .io.files import PathLike
 from .rules import naming, stories
-from .rules.dice import Die, check_dice, faces
+from .rules.answers import Answers
+from .rules.dice import Die, Face, Faces, check_dice, faces
 from .rules.moves import Moves, State
 from .rules.naming import Start
+from .rules.questions import Rules
 from .rules.tally import CLOCKS, COUNTS, Tally
 
+POLICIES = ("leave", "stay")
 DECKS = ("reshuffled", "piles")
 
 
-@dataclasses.dataclass(frozen=True, init=False)
+@dataclasses.dataclass(frozen=True, init=False, eq=False)
 class Model:
     """One piece on one board, under one set of rules. docs/interface.md defines the terms.
 
@@ -43,6 +46,8 @@ class Model:
         The attempts that a prisoner may make.
     jail_doubles_roll_again : bool
         Whether the double that frees a prisoner earns a further roll.
+    rules : Rules, optional
+        Rules of your own. docs/rules.md shows how to write them.
 
     Examples
     --------
@@ -57,28 +62,53 @@ class Model:
     max_doubles: int | None
     jail_turns: int
     jail_doubles_roll_again: bool
+    rules: Rules | None
 
     def __init__(
         self,
         board: PathLike | Board = "us",
         jail: str = "leave",
-        dice: Sequence[int | Sequence[int]] | str = (6, 6),
+        dice: Sequence[int | Sequence[Face]] | str = (6, 6),
         max_doubles: int | None = 3,
         jail_turns: int = 3,
         jail_doubles_roll_again: bool = False,
+        rules: Rules | None = None,
     ) -> None:
         if max_doubles is not None:
             max_doubles = whole("max_doubles", max_doubles, 1, errors.MAX_RUN)
-        rules: dict[str, Any] = {
+        settings: dict[str, Any] = {
             "board": board if isinstance(board, Board) else Board.read(board),
-            "jail": choice("jail", jail, ["leave", "stay"]),
+            "jail": choice("jail", jail, POLICIES),
             "dice": check_dice(dice),
             "max_doubles": max_doubles,
             "jail_turns": whole("jail_turns", jail_turns, 1, errors.MAX_RUN),
             "jail_doubles_roll_again": flag("jail_doubles_roll_again", jail_doubles_roll_again),
         }
         self.moves: Moves
-        settle(self, **rules, moves=Moves(**rules))
+        self._set_up(settings, None if rules is None else Answers(rules, settings["board"]))
+
+    def _set_up(self, settings: dict[str, Any], answers: Answers | None) -> None:
+        moves = Moves(**settings, answers=answers)
+        settle(self, **settings, rules=answers and answers.rules, moves=moves)
+
+    def _settings(self) -> dict[str, Any]:
+        names = [field.name for field in dataclasses.fields(self) if field.name != "rules"]
+        return {name: getattr(self, name) for name in names}
+
+    def _own_rules(self) -> tuple[Any, ...]:
+        """Their name and all that they have answered, which is what makes two of them equal."""
+        if self.rules is None:
+            return ()
+        lands = [landings.answers for landings in self.moves.after_throw]
+        return type(self.rules).__name__, self.moves.throws, lands, self.moves.own_moves
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Model):
+            return NotImplemented
+        return (self._settings(), self._own_rules()) == (other._settings(), other._own_rules())
+
+    def __hash__(self) -> int:
+        return hash(tuple(self._settings().values()))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Model, tuple(getattr(self, field.name) for field in dataclasses.fields(self))
@@ -91,6 +121,8 @@ class Model:
             words.append(f"jail_turns: {self.jail_turns}")
         if self.jail == "stay" and self.jail_doubles_roll_again:
             words.append("doubles out of jail roll again")
+        if self.rules is not None:
+            words.append(f"rules: {type(self.rules).__name__}")
         return ", ".join(words)
 
     def replace(self, **rules: Any) -> "Model":
@@ -99,7 +131,12 @@ class Model:
         >>> print(m.replace(jail="stay", dice=(4, 4)))
         US, 2d4, jail: stay
         """
-        return errors.replaced(self, "rule", rules)
+        if self.rules is None or rules.keys() != {"jail"}:
+            return errors.replaced(self, "rule", rules)
+        model = Model.__new__(Model)  # both policies share the answers that the rules have given
+        jail = choice("jail", rules["jail"], POLICIES)
+        model._set_up(self._settings() | {"jail": jail}, self.moves.answers)
+        return model
 
     @property
     def states(self) -> tuple[State, ...]:
@@ -111,7 +148,7 @@ class Model:
         return tuple(self.moves.states)
 
     @property
-    def faces(self) -> tuple[tuple[int, ...], ...]:
+    def faces(self) -> tuple[Faces, ...]:
         """The faces of each die.
 
         >>> mp.Model(dice="2d4").faces

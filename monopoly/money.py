@@ -5,19 +5,22 @@ routes are taken as in the steady state. With `rolls=n`, the average is over the
 from `start`.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from itertools import product
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from .board import Board
+from .board import Board, Card
 from .chain import powers
 from .errors import MAX_STEPS, InputError, choice, expect, money, unknown, whole
 from .model import Model
 from .rules import deeds
 from .rules.deeds import SET_FACTOR as SET_FACTOR
 from .rules.deeds import check_prices as check_prices
+from .rules.moves import Moves
 from .rules.naming import Start, find_state, state_labels
 
 Level = str | int
@@ -209,7 +212,7 @@ def bank_income(
     laps = np.bincount(routes.source, flow) @ salaries(model).to_numpy()
     taxes = cards = 0.0
     for landing, share in zip(moves.landings, _by_landing(model, flow), strict=True):
-        taxes -= share * sum(board.squares[i].amount or 0 for i in landing.path)
+        taxes -= share * sum(board.squares[i].amount or 0 for i, _ in landing.stops)
         cards += share * sum(card.cash + card.jail_free * board.fine for card in landing.cards)
     steps = {"roll": 1, "turn": flow @ moves.ends_turn[routes.target], "lap": laps}[per]
     if not steps:
@@ -257,30 +260,64 @@ def exposure(
     levels = _owned(model, owned)
     moves = model.moves
     table = deeds.table(model.board)
+    listed = {square: _listed(table, square, level) for square, level in levels.items()}
     routes = moves.routes
     rolls = whole("rolls", rolls, 0, MAX_STEPS)
+    known: dict[tuple[int, int], dict[float, float]] = {}
     ways = []  # (source, target, chance, rent)
-    for source, throw, landing, target, chance in zip(*routes, strict=True):
-        path, cards, _, _, jailed, _ = moves.landings[landing]
-        factor, dice_factor = deeds.card_terms(cards[-1] if cards else None)
-        charged = not jailed and path[-1] in levels
-        fresh = fresh_throw and dice_factor != deeds.NO_DICE_FACTOR
-        for again, _, share in moves.throws if charged and fresh else [(0, False, 1)]:
-            terms = (
-                moves.totals[throw],
-                factor,
-                dice_factor if fresh else deeds.NO_DICE_FACTOR,
-                again,
-            )
-            listed = _listed(table, path[-1], levels[path[-1]]) if charged else 0
-            due = deeds.charge(listed, table.kind[path[-1]], *terms) if charged else 0
-            ways.append((source, target, chance * float(share), due))
+    for source, throw, landing, target, chance in zip(*(a.tolist() for a in routes), strict=True):
+        case = landing, moves.throws[throw].total
+        if case not in known:
+            stops = [stop for stop in moves.landings[landing].stops if stop[0] in listed]
+            known[case] = _dues(moves, table, listed, stops, case[1], fresh_throw)
+        ways += [(source, target, chance * share, due) for due, share in known[case].items()]
     sources, targets, chances, dues = map(np.array, zip(*ways, strict=True))
     start_at = model.tally.roll.point(find_state(moves, start))
     totals, found = powers.sums(sources, targets, chances, dues, start_at, rolls)
     return pd.Series(
         found, pd.Index(totals, name="rent"), name=f"chance over {rolls} rolls ({model})"
     )
+
+
+def _dues(
+    moves: Moves,
+    table: deeds.Deeds,
+    listed: dict[int, float],
+    stops: list[tuple[int, Card | None]],
+    dice: int,
+    fresh_throw: bool,
+) -> dict[float, float]:
+    """The chance of each total of rent for some stops in one roll. Only a fresh throw varies it."""
+    totals = {0.0: 1.0}
+    for square, card in stops:
+        factor, dice_factor = deeds.card_terms(card)
+        new_throws = [(throw.total, float(throw.chance)) for throw in moves.throws]
+        if not fresh_throw or dice_factor == deeds.NO_DICE_FACTOR:
+            dice_factor = deeds.NO_DICE_FACTOR
+            new_throws = [(0, 1.0)]
+        before = totals
+        totals = defaultdict(float)
+        for (owed, chance), (again, share) in product(before.items(), new_throws):
+            due = deeds.charge(listed[square], table.kind[square], dice, factor, dice_factor, again)
+            totals[owed + due] += chance * share
+    return totals
+
+
+def charging_shares(model: Model, rolls: int | None = None) -> np.ndarray:
+    """By square, how often in a roll it gets to charge. Only rules of your own make that differ
+    from the share of rolls that end there.
+
+    >>> float(mp.money.charging_shares(m)[39].round(4))
+    0.0263
+    """
+    if model.rules is None:
+        return (model.visits(rolls) / rolls if rolls else model.steady_state()).to_numpy()
+    shares = np.zeros(model.moves.size)
+    taken = _by_landing(model, _flow(model, rolls, None))
+    for landing, share in zip(model.moves.landings, taken, strict=True):
+        for square, _ in landing.stops:
+            shares[square] += share
+    return shares
 
 
 def _owned(model: Model, owned: Mapping[Any, Level]) -> dict[int, Level]:
@@ -358,9 +395,11 @@ def _rents(
     for i in listed:
         rents[i] = 0 * listed[i]
     for landing, share, dice in zip(moves.landings, shares, pips, strict=True):
-        if share and not landing.jailed and (end := landing.path[-1]) in listed:
-            factor, dice_factor = deeds.card_terms(landing.cards[-1] if landing.cards else None)
-            terms = factor, dice_factor if fresh_throw else deeds.NO_DICE_FACTOR, mean_throw
-            rents[end] += share * deeds.charge(listed[end], table.kind[end], dice / share, *terms)
+        for square, card in landing.stops if share else ():
+            if square in listed:
+                factor, dice_factor = deeds.card_terms(card)
+                terms = factor, dice_factor if fresh_throw else deeds.NO_DICE_FACTOR, mean_throw
+                due = deeds.charge(listed[square], table.kind[square], dice / share, *terms)
+                rents[square] += share * due
     labels = pd.Index([board.labels[i] for i in listed], name="square")
     return pd.DataFrame(rents[list(listed)], labels, pd.Index(LEVELS, name="level"))

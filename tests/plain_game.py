@@ -2,6 +2,10 @@
 
 A square is "go", "jail", "go_to_jail", "plain", "railroad", "utility" or the name of a deck.
 A card is None, "jail", "free", ("to", position), ("by", steps) or ("nearest", kind).
+
+Own rules are plain functions. `doubles(shown)` is true or false. `moves(state, shown)` lists
+equally likely lists of cards, and `lands(square, shown)` equally likely cards, where "usual" leaves
+the square alone. Their cards may also be ("cash", amount).
 """
 
 from collections import Counter
@@ -38,12 +42,17 @@ class Game:
     max_doubles: int | None = 3
     jail_turns: int = 3
     jail_doubles_roll_again: bool = False
+    doubles: object = None
+    moves: object = None
+    lands: object = None
 
     def roll(self, state, pick, draw=None, pay=lambda: None):
         """From (square, doubles, misses or None): the next state, arrivals and salaries."""
         here, doubles, misses = state
+        self.cash, self.stops = 0, []  # of this roll: from the rules, and the squares that acted
         shown = [pick(die) for die in self.dice]
-        double = len(shown) > 1 and min(shown) == max(shown)
+        double = len(shown) > 1 and len(set(shown)) == 1
+        double = self.doubles(shown) if self.doubles else double
         again = double and self.max_doubles is not None
         if misses is not None and self.jail == "stay":
             if not double and misses < self.jail_turns - 1:
@@ -52,28 +61,41 @@ class Game:
         if misses is not None and not (double and self.jail == "stay"):
             pay()
         doubles = doubles + 1 if again else 0
-        arrivals, salaries, steps = [], 0, sum(shown)
-        if again and doubles == self.max_doubles:
-            doubles, steps = 0, "jail" if "jail" in self.squares else steps
-        while steps != "jail":
-            for _ in range(abs(steps)):
-                here = (here + (1 if steps > 0 else -1)) % len(self.squares)
-                salaries += steps > 0 and self.squares[here] == "go"
-            arrivals.append(here)
-            kind, card = self.squares[here], None
-            if kind in self.decks:
-                card = draw(kind) if draw else pick(self.decks[kind])
-            if kind == "go_to_jail" or card == "jail":
-                break
-            if card in (None, "free"):
-                return (here, doubles, None), arrivals, salaries
-            steps = card[1] if card[0] == "by" else self.steps_to(here, card[1])
+        arrivals, salaries = [], 0
+        jailed = again and doubles == self.max_doubles and "jail" in self.squares
+        doubles = 0 if doubles == self.max_doubles else doubles
+        plan = (
+            [] if jailed else pick(self.moves(state, shown)) if self.moves else [("by", sum(shown))]
+        )
+        for card in plan:
+            while card not in (None, "free") and not jailed:
+                if card == "jail":
+                    jailed = True
+                    break
+                if card[0] == "cash":
+                    self.cash += card[1]
+                    break
+                steps = card[1] if card[0] == "by" else self.steps_to(here, card[1])
+                for _ in range(abs(steps)):
+                    here = (here + (1 if steps > 0 else -1)) % len(self.squares)
+                    salaries += steps > 0 and self.squares[here] == "go"
+                arrivals.append(here)
+                kind = self.squares[here]
+                card = pick(self.lands(here, shown)) if self.lands else "usual"
+                if card == "usual" and kind in self.decks:
+                    card = draw(kind) if draw else pick(self.decks[kind])
+                elif card == "usual":
+                    self.stops.append(here)
+                    card = "jail" if kind == "go_to_jail" else None
+        if not jailed:
+            return (here, doubles, None), arrivals, salaries
         prison = self.squares.index("jail")
         return (prison, 0, 0), [*arrivals, prison], salaries
 
     def steps_to(self, here, goal):
         ahead = [(here + steps) % len(self.squares) for steps in range(1, len(self.squares) + 1)]
-        return 1 + [goal in (place, self.squares[place]) for place in ahead].index(True)
+        kinds = ["railroad", "utility"] if goal == "property" else [goal]
+        return 1 + [place == goal or self.squares[place] in kinds for place in ahead].index(True)
 
     def outcomes(self, state):
         """Each result of `roll` with its exact chance, by replaying it with every choice."""

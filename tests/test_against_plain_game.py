@@ -13,19 +13,23 @@ from plain_game import Game
 import monopoly as mp
 
 
-def as_model(game):
-    def card(plain):
-        if plain in ("jail", "free"):
-            return mp.Card(jail=plain == "jail", jail_free=plain == "free")
-        return mp.Card(**dict([plain] if plain else []))
+def card(plain):
+    if plain in ("jail", "free"):
+        return mp.Card(jail=plain == "jail", jail_free=plain == "free")
+    return mp.Card(**dict([plain] if plain else []))
 
-    squares = [
-        mp.Square(f"s{i}", "card", deck=kind) if kind in game.decks else mp.Square(f"s{i}", kind)
-        for i, kind in enumerate(game.squares)
-    ]
+
+def as_model(game, **own):
+    def square(i, kind):
+        if kind in game.decks:
+            return mp.Square(f"s{i}", "card", deck=kind)
+        return mp.Square(f"s{i}", kind, **{"price": 9, "rent": [7]} if kind == "railroad" else {})
+
+    squares = [square(i, kind) for i, kind in enumerate(game.squares)]
     decks = {name: [card(each) for each in cards] for name, cards in game.decks.items()}
-    rules = {key: value for key, value in vars(game).items() if key not in ("squares", "decks")}
-    return mp.Model(mp.Board("generated", squares, decks), **rules)
+    names = ["dice", "jail", "max_doubles", "jail_turns", "jail_doubles_roll_again"]
+    settings = {name: getattr(game, name) for name in names}
+    return mp.Model(mp.Board("generated", squares, decks), **settings, **own)
 
 
 @st.composite

@@ -32,6 +32,7 @@ from .pieces import GROUP_OF_KIND, Card, Square, group_name, stated
 EDITIONS = ("us", "us-classic", "uk", "uk-classic")
 IN_JAIL = "In Jail"
 VISITING = "Just Visiting"
+ANY_PROPERTY = "property"  # as a rule's `nearest`; on a card in a deck, that word means a street
 
 
 @dataclass(frozen=True, repr=False)
@@ -288,6 +289,18 @@ class Board:
             return -((position - targets[bisect_left(targets, position) - 1]) % size or size)
         return (targets[bisect_right(targets, position) % len(targets)] - position) % size or size
 
+    def checked(self, card: Card, place: str = "card") -> Card:
+        """The card with its destination as a position, if this board has what it names.
+
+        >>> mp.Board.read("us").checked(mp.Card(to="Boardwalk")).to
+        39
+        """
+        if card.nearest and not self._named(card.nearest):
+            raise unknown(f"{place}, nearest", card.nearest, [*self._by_kind, *self.groups])
+        if card.jail and self.jail is None:
+            raise InputError(f"{place}: sends you to jail, but no square is marked jail")
+        return card if card.to is None else replace(card, to=self.position(card.to, f"{place}, to"))
+
     def describe(self, card: Card) -> str:
         """A card's text, or else what it does.
 
@@ -346,6 +359,8 @@ class Board:
         return {label.casefold(): i for i, label in enumerate(self.labels)}
 
     def _named(self, kind_or_group: str) -> Sequence[int]:
+        if kind_or_group == ANY_PROPERTY and ANY_PROPERTY not in self.groups:
+            return self.properties
         kind = SPELLINGS.get(squash(kind_or_group), "")
         return self.groups.get(kind_or_group) or self._by_kind.get(kind, ())
 
@@ -356,13 +371,9 @@ class Board:
         cards = list(_all_of(Card, f"decks.{name}", given))
         within(f"decks.{name}: cards", sum(card.copies for card in cards), MAX_CARDS)
         for k, card in enumerate(cards):
-            place = f"decks.{name}, card {k + 1}"
-            if card.to is not None:
-                cards[k] = replace(card, to=self.position(card.to, f"{place}, to"))
-            if card.nearest and not self._named(card.nearest):
-                raise unknown(f"{place}, nearest", card.nearest, [*self._by_kind, *self.groups])
-            if card.jail and self.jail is None:
-                raise InputError(f"{place}: sends you to jail, but no square is marked jail")
+            if card.nearest == ANY_PROPERTY and ANY_PROPERTY not in self.groups:
+                card = replace(card, nearest="street")  # as it does for a square's kind
+            cards[k] = self.checked(card, f"decks.{name}, card {k + 1}")
         return tuple(cards)
 
     def _check_square(self, position: int) -> None:

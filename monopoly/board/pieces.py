@@ -1,7 +1,9 @@
 """A square and a card, each checked on its own."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, fields
+from functools import partial
 from typing import Any
 
 from .._support.frozen import FrozenMap as FrozenMap  # old pickles look for it here
@@ -67,6 +69,23 @@ class Square:
             raise InputError(f"rent: {len(self.rent)} amounts; bare, 1 to 4 houses and hotel are 6")
 
 
+CARD_CHECKS: dict[str, Callable[[str, Any], Any]] = {
+    "text": lambda place, value: text(place, value) if value != "" else None,
+    "to": lambda place, value: value,  # only a board can check it
+    "by": lambda place, value: whole(place, value, -MAX_SQUARES, MAX_SQUARES) or None,
+    "nearest": lambda place, value: group_name(text(place, value)),
+    "jail": flag,
+    "backward": flag,
+    "cash": partial(money, signed=True),
+    "each_player": partial(money, signed=True),
+    "repairs": _amounts,
+    "jail_free": flag,
+    "rent_factor": money,
+    "dice_factor": money,
+    "copies": partial(whole, low=1, high=MAX_CARDS),
+}
+
+
 @dataclass(frozen=True)
 class Card:
     """One card, or several alike. docs/boards.md describes the fields.
@@ -90,26 +109,15 @@ class Card:
     copies: int = 1
 
     def __post_init__(self) -> None:
-        settle(
-            self,
-            jail=flag("jail", self.jail),
-            backward=flag("backward", self.backward),
-            jail_free=flag("jail_free", self.jail_free),
-            cash=money("cash", self.cash, signed=True),
-            each_player=money("each_player", self.each_player, signed=True),
-            repairs=_amounts("repairs", self.repairs),
-            rent_factor=money("rent_factor", self.rent_factor),
-            copies=whole("copies", self.copies, 1, MAX_CARDS),
-        )
-        if self.text is not None:
-            settle(self, text=text("text", self.text) if self.text != "" else None)
-        if self.by is not None:
-            settle(self, by=whole("by", self.by, -MAX_SQUARES, MAX_SQUARES) or None)
-        if self.nearest is not None:
-            settle(self, nearest=group_name(text("nearest", self.nearest)))
-        if self.dice_factor is not None:
-            settle(self, dice_factor=money("dice_factor", self.dice_factor))
-        effects = [key for key in stated(self) if key in ("to", "by", "nearest", "jail")]
+        values = vars(self)
+        given = [name for name, default in CARD_DEFAULTS.items() if values[name] is not default]
+        for name in given:
+            values[name] = CARD_CHECKS[name](name, values[name])
+        effects = [
+            name
+            for name in given
+            if name in ("to", "by", "nearest", "jail") and values[name] is not CARD_DEFAULTS[name]
+        ]
         if len(effects) > 1:
             raise InputError(f"{' and '.join(effects)}: a card can move you in one way only")
         if self.backward and self.to is None and self.nearest is None:
@@ -125,3 +133,6 @@ class Card:
         False
         """
         return self.jail or (self.to, self.by, self.nearest) != (None, None, None)
+
+
+CARD_DEFAULTS = {field.name: field.default for field in fields(Card)}

@@ -3,13 +3,16 @@
 import numpy as np
 import pandas as pd
 
+from ..board import Card
 from ..model import Model
 from ..rules.deeds import HOTEL
 from ..rules.moves import State
 from ..simulate.piles import Piles, numbered_cards
+from ..simulate.tables import rule_cards
 from .engine.state import BANK, NO_SQUARE, NOBODY, POT, GameState, PlayerState
 from .engine.story import NO_DETAIL, Event, Line
 from .position import Position, Seat
+from .remembered import remembered
 from .setup import both_policies
 
 ACCOUNTS = {BANK: "bank", POT: "pot", NOBODY: None}
@@ -18,7 +21,8 @@ ACCOUNTS = {BANK: "bank", POT: "pot", NOBODY: None}
 def story(model: Model, lines: list[Line]) -> pd.DataFrame:
     """The table that `Game.story` gives."""
     labels = dict(enumerate(model.board.labels)) | {NO_SQUARE: None}
-    events = {event: event.name.lower() for event in Event} | {Event.JAILED_ROLL: "roll"}
+    events: dict[int, str] = {event: event.name.lower() for event in Event}
+    events[Event.JAILED_ROLL] = "roll"
     payers = [ACCOUNTS.get(line.payer, line.payer) for line in lines]
     payees = [ACCOUNTS.get(line.payee, line.payee) for line in lines]
     amounts = [np.nan if line.payer == NOBODY else line.amount for line in lines]
@@ -27,7 +31,7 @@ def story(model: Model, lines: list[Line]) -> pd.DataFrame:
         {
             "turn": np.array([line.turn for line in lines], np.int64),
             "player": np.array([line.seat for line in lines], np.int64),
-            "event": np.array([events[Event(line.event)] for line in lines], str),
+            "event": np.array([events[line.event] for line in lines], str),
             "square": np.array([labels[line.square] for line in lines], object),
             "payer": pd.Series(payers, dtype=object),
             "payee": pd.Series(payees, dtype=object),
@@ -37,11 +41,13 @@ def story(model: Model, lines: list[Line]) -> pd.DataFrame:
     )
 
 
+@remembered
 def _card_texts(model: Model) -> dict[str | None, list[str]]:
-    """[deck's name][card]"""
+    """[deck's name][card]. Those that a user's rules answer with are under None."""
     board = model.board
-    decks = zip(board.decks, numbered_cards(board), strict=True)
-    return {name: [board.describe(card) for card in cards] for name, cards in decks}
+    decks: dict[str | None, list[Card]] = dict(zip(board.decks, numbered_cards(board), strict=True))
+    decks[None] = rule_cards(*both_policies(model))
+    return {name: [board.describe(card) for card in cards] for name, cards in decks.items()}
 
 
 def _detail(model: Model, cards: dict[str | None, list[str]], line: Line) -> str:
@@ -49,10 +55,12 @@ def _detail(model: Model, cards: dict[str | None, list[str]], line: Line) -> str
         return ""
     if line.event == Event.CARD:
         return cards[model.board.squares[line.square].deck][line.detail]
+    if line.event == Event.RULE:
+        return cards[None][line.detail]
     if line.event in (Event.BUILD, Event.SELL):
         return {1: "1 house", HOTEL: "hotel"}.get(line.detail, f"{line.detail} houses")
     throw = model.moves.throws[line.detail]
-    words = [str(throw.total)]
+    words = [" + ".join(map(str, throw.faces)) or str(throw.total)]
     if throw.double:
         words.append("a double")
     if line.event == Event.JAILED_ROLL:

@@ -1,6 +1,5 @@
 """Laying out a game for the engine: the board, the bank, the players and their deeds."""
 
-from functools import lru_cache
 from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
@@ -20,18 +19,20 @@ from .engine.state import BANK, NO_DEED, NOBODY, POT, Estimates, GameState, Habi
 from .holdings import in_full
 from .player import Player
 from .position import Position
+from .remembered import remembered
 
 if TYPE_CHECKING:
     from .game import Game
 
 
-@lru_cache(4)
+@remembered
 def both_policies(model: Model) -> tuple[Moves, Moves]:
     """The moves of a piece that leaves jail at once, and of one that stays."""
-    return model.replace(jail="leave").moves, model.replace(jail="stay").moves
+    other = model.replace(jail="stay" if model.jail == "leave" else "leave")
+    return (model.moves, other.moves) if model.jail == "leave" else (other.moves, model.moves)
 
 
-@lru_cache(4)
+@remembered
 def equipment(model: Model, decks: str, players: int) -> Equipment:
     """It is shared, so play with a copy."""
     return equipment_of(*both_policies(model), decks == "piles", players)
@@ -57,7 +58,7 @@ def changing_part(box: np.ndarray) -> np.ndarray:
     return box.view(np.uint8)[:offset].view(np.uint64)
 
 
-@lru_cache(4)
+@remembered
 def _unsold(model: Model) -> np.ndarray:
     """An array of one GameState, with the board's deeds and nobody seated."""
     board = model.board
@@ -162,12 +163,12 @@ def _copy_habits(habits: Habits, player: Player, model: Model) -> None:
     habits.jail = JailPolicy[(player.jail or model.jail).upper()]
 
 
-@lru_cache(16)
+@remembered
 def _estimates(model: Model, rolls: int | None) -> Estimates:
     """What a player expects who goes by the first so many rolls, or by the steady state."""
     game = cast(GameState, _unsold(model).copy()[0])
     printed = deeds.table(model.board)
-    shares = (model.visits(rolls) / rolls if rolls else model.steady_state()).to_numpy()
+    shares = money.charging_shares(model, rolls)
     estimates = game.estimates[0]
     for i in model.board.properties:
         deed = game.deeds[game.squares[i].deed]
@@ -197,16 +198,17 @@ def _holdings(settings: "Game", start: Position) -> np.ndarray:
     return np.array(rows, np.int64).reshape(-1, 4)
 
 
-@lru_cache(4)
+@remembered
 def _break_even(model: Model) -> float:
     """Chapter 9's rule, per roll: the income that staying loses, over the share of rent saved."""
     leave = model.replace(jail="leave")
     stay = model.replace(jail="stay")
     properties = list(model.board.properties)
-    stops = leave.steady_state("turn", "stops")
-    leaving = stops.iloc[properties].sum()
-    staying = stay.steady_state("turn", "stops").iloc[properties].sum()
+    rolls_if_leaving = leave.steady_state("turn", "stops").sum()  # in a turn
+    rolls_if_staying = stay.steady_state("turn", "stops").sum()
+    leaving = money.charging_shares(leave)[properties].sum() * rolls_if_leaving
+    staying = money.charging_shares(stay)[properties].sum() * rolls_if_staying
     if staying >= leaving:
         return np.inf
     lost = money.bank_income(leave, per="turn").sum() - money.bank_income(stay, per="turn").sum()
-    return lost / (1 - staying / leaving) / stops.sum()
+    return lost / (1 - staying / leaving) / rolls_if_leaving

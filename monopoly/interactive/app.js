@@ -36,7 +36,7 @@ function reset() {
   ui.run = runs[ui.policy] = newRun();
   ui.state = ui.game.start;
   if (ui.view === "observed") ui.view = "next";
-  tell(`${whereabouts()} The dice are ${DATA.dice}.`);
+  tell(`${whereabouts()} The dice are ${DATA.dice}${DATA.rules ? `, and the rules are ${DATA.rules}` : ""}.`);
 }
 
 function roll(times) {
@@ -54,7 +54,7 @@ function roll(times) {
   const { dice, landing } = game.route(r);
   const opening = times > 1 ? "The last roll was" : "Rolled";
   const fine = game.pays(from, r) ? `, paid the ${DATA.fine} fine` : "";
-  tell(`${opening} ${dice.total}${dice.double ? ", a double," : ""} from ${place(game.states[from])}${fine} → ${landing.story}.`,
+  tell(`${opening} ${dice.name}${dice.double ? ", a double," : ""} from ${place(game.states[from])}${fine} → ${landing.story}.`,
     dice.faces[Math.floor(run.faces() * dice.faces.length)]);
   if (times > 1) ui.view = "observed";
   render(times === 1);
@@ -163,8 +163,8 @@ function drawDetail() {
   if (i === DATA.jail) shares.push(["… locked up", game.locked], ["… just visiting", game.steady[i] - game.locked]);
   const ways = new Map();
   for (const route of game.routes(ui.state).filter((each) => each.end === i)) {
-    const { dice, landing } = route, thrown = landing.path.length > 1 || !landing.cause && landing.path.length;
-    const way = [thrown && `Roll ${dice.total}${dice.double ? " (double)" : ""}`, landing.way].filter(Boolean).join(" → ");
+    const { dice, landing } = route;
+    const way = [landing.moved && `Roll ${dice.name}${dice.double ? " (double)" : ""}`, landing.way].filter(Boolean).join(" → ");
     ways.set(way, [...(ways.get(way) ?? []), route]);
   }
   const from = place(here()), title = ui.shown.title.replace(/, (in %|per 100 games)$/, "");

@@ -12,7 +12,8 @@ from ..errors import MAX_EXPLORED_ROUTES, NeverSettles, within
 from ..model import Model
 from ..rules import naming
 from ..rules.dice import Die, Throw, faces, is_double
-from ..rules.moves import CAUSES, Landing, Moves
+from ..rules.landings import BY_RULE, CAUSES, Landing
+from ..rules.moves import Moves
 
 
 def describe(model: Model) -> dict[str, Any]:
@@ -21,18 +22,23 @@ def describe(model: Model) -> dict[str, Any]:
     board = model.board
     within("explorer: routes", len(moves.routes.source), MAX_EXPLORED_ROUTES)
     policies = [model.jail] if board.jail is None else ["leave", "stay"]
+    models = {policy: model.replace(jail=policy) for policy in policies}
+    every = dict.fromkeys(landing for each in models.values() for landing in each.moves.landings)
+    numbers = {landing: k for k, landing in enumerate(every)}
+    jailing = {landing.cause for landing in every}
     return {
         "labels": board.labels,
         "jail": board.jail,
         "fine": f"{board.currency}{board.fine:,g}",
         "dice": naming.dice_words(model.dice),
+        "rules": model.rules and type(model.rules).__name__,
         "heat": looks.HEAT,
         "dark": looks.DARK,
-        "causes": CAUSES,
+        "causes": [cause for cause in CAUSES if cause != BY_RULE or cause in jailing],
         "policy": model.jail,
         "throws": list(_throws(model.dice, moves.throws)),
-        "landings": [_landing(moves, landing) for landing in moves.landings],
-        "policies": {policy: _policy(model.replace(jail=policy)) for policy in policies},
+        "landings": [_landing(moves, landing) for landing in every],
+        "policies": {policy: _policy(each, numbers) for policy, each in models.items()},
     }
 
 
@@ -42,24 +48,32 @@ def _ratio(chance: Fraction) -> dict[str, Any]:
 
 def _throws(dice: Sequence[Die], throws: list[Throw]) -> Iterator[dict[str, Any]]:
     """Each throw, with some of the faces that make it."""
+    if throws[0].faces:
+        for throw in throws:
+            name = " + ".join(map(str, throw.faces))
+            yield {"name": name, "double": throw.double, "faces": [throw.faces]} | _ratio(
+                throw.chance
+            )
+        return
+    sides = [sorted({int(face) for face in faces(die)}) for die in dice]
     totals = [{0}]  # what the last k dice can add up to
-    for die in reversed(dice):
-        totals.append({total + face for total in totals[-1] for face in set(faces(die))})
+    for die in reversed(sides):
+        totals.append({total + face for total in totals[-1] for face in die})
 
     def ways(k: int, left: int) -> Iterator[tuple[int, ...]]:
         if k == len(dice):
             yield ()
             return
-        for face in sorted(set(faces(dice[k])), key=lambda f: abs(f - left / (len(dice) - k))):
+        for face in sorted(sides[k], key=lambda f: abs(f - left / (len(dice) - k))):
             if left - face in totals[len(dice) - k - 1]:
                 yield from ((face, *rest) for rest in ways(k + 1, left - face))
 
-    for total, double, chance in throws:
+    for total, double, chance, _ in throws:
         if double:
             shown = [(total // len(dice),) * len(dice)]
         else:
             shown = [w for w in islice(ways(0, total), 24) if not is_double(w)]
-        yield {"total": total, "double": double, "faces": shown} | _ratio(chance)
+        yield {"name": total, "double": double, "faces": shown} | _ratio(chance)
 
 
 def _landing(moves: Moves, landing: Landing) -> dict[str, Any]:
@@ -67,19 +81,22 @@ def _landing(moves: Moves, landing: Landing) -> dict[str, Any]:
     board = moves.board
     story = []
     way = []
-    for k, square in enumerate(landing.path):
-        card = landing.cards[k] if k < len(landing.cards) else None
-        last = k == len(landing.path) - 1
-        place = "jail" if last and landing.jailed else board.labels[square]
-        story.append(f"{place}: “{board.describe(card)}”" if card else place)
-        if not last:
+    for k, (square, card, by_rule) in enumerate(landing.steps):
+        last = k == len(landing.steps) - 1
+        words = (
+            [] if square is None else ["jail" if last and landing.jailed else board.labels[square]]
+        )
+        words += [f"“{board.describe(card)}”"] if card else []
+        story.append(": ".join(words))
+        if not last or by_rule:
             way.append(story[-1])
         elif card:
             way.append("a card that leaves you there")
-    if landing.jailed and len(landing.path) < 2:
+    unmoved = landing.jailed and len(landing.steps) < 2
+    if unmoved:
         story = way = [f"{landing.cause}, so to jail" if landing.cause else "still in jail"]
-    words = {"story": " → ".join(story), "way": " → ".join(way)}
-    return words | {"path": landing.path, "cause": landing.cause} | _ratio(landing.chance)
+    told = {"story": " → ".join(story), "way": " → ".join(way)}
+    return told | {"moved": not unmoved, "cause": landing.cause} | _ratio(landing.chance)
 
 
 def _settled(model: Model, top: int | None) -> int | None:
@@ -89,7 +106,8 @@ def _settled(model: Model, top: int | None) -> int | None:
         return None
 
 
-def _policy(model: Model) -> dict[str, Any]:
+def _policy(model: Model, numbers: dict[Landing, int]) -> dict[str, Any]:
+    """`numbers` gives each landing its place in the list that the policies share."""
     moves = model.moves
     routes = moves.routes
     steady = model.steady_state()
@@ -101,7 +119,7 @@ def _policy(model: Model) -> dict[str, Any]:
         "start": model.tally.start,
         "first": np.searchsorted(routes.source, range(len(moves.states) + 1)).tolist(),
         "throw": routes.throw.tolist(),
-        "landing": routes.landing.tolist(),
+        "landing": np.array([numbers[each] for each in moves.landings])[routes.landing].tolist(),
         "target": routes.target.tolist(),
         "fined": {
             s: [moves.effect(0, state.attempts, throw.double).fined for throw in moves.throws]

@@ -12,7 +12,7 @@ from ..io.tables import parse_number
 from ..model import Model
 from .chapters import chapters
 
-RULES = [field.name for field in dataclasses.fields(Model)]
+RULES = [field.name for field in dataclasses.fields(Model) if field.name != "rules"]
 WORDS = {"none": None, "true": True, "false": False}
 
 

@@ -12,7 +12,7 @@ import pandas as pd
 from IPython.display import display
 
 from ..plots.style import STYLE
-from .words import typeset
+from .words import interval, plus_minus, typeset
 
 DPI = 160
 Format = str | Callable[[Any], str]
@@ -84,22 +84,27 @@ def _numeric(value: object) -> bool:
 
 
 def with_margin(values: Any, margins: Any, form: str = "{:.1f}") -> Any:
-    """A Series or DataFrame as text for a table, each value with its ± margin."""
-    return (
-        values.map(lambda v: _cell(float(v), form))
-        + " ± "
-        + margins.map(lambda v: _cell(float(v), form.replace("+", "")))
-    )
+    """A Series or DataFrame as text for a table, each value with its ± margin.
+
+    The margin decides the digits. `form` says only whether to show a plus sign, and a percentage.
+    """
+    if isinstance(values, pd.DataFrame):
+        return values.apply(lambda column: with_margin(column, margins[column.name], form))
+    scale, unit = (100, "%") if "%" in form else (1, "")
+    pairs = zip(scale * values, scale * margins.reindex(values.index), strict=True)
+    texts = ["–" if pd.isna(v) else plus_minus(v, margin, unit, "+" in form) for v, margin in pairs]
+    return pd.Series(texts, values.index, object, values.name)
 
 
 def with_interval(shares: pd.DataFrame, form: str = "{:.1%}") -> pd.Series:
     """The same for a table of estimates, whose first column has a `low` and a `high`."""
-    return shares.apply(
-        lambda row: "{} ({} to {})".format(
-            *(_cell(float(v), form) for v in (row.iloc[0], row.low, row.high))
-        ),
-        axis=1,
-    )
+    scale, unit = (100, "%") if "%" in form else (1, "")
+    rows = scale * shares[[shares.columns[0], "low", "high"]].to_numpy(float)
+    texts = [
+        "–" if pd.isna(value) else interval(value, low, high, unit, "+" in form)
+        for value, low, high in rows
+    ]
+    return pd.Series(texts, shares.index, object)
 
 
 def _cell(value: Any, form: Format) -> str:

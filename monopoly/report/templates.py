@@ -71,12 +71,26 @@ def _each(form: Callable[..., str]) -> Callable[..., str]:
     return apply
 
 
+def _mean(samples: pd.Series, unit: str = "") -> str:
+    """The mean of independent samples, with its 95% margin."""
+    return words.plus_minus(samples.mean(), study.margin(samples), unit)
+
+
+def _interval(estimate: Any, unit: str = "") -> str:
+    """An estimate, its low and its high, in that order. With "%", they are shares."""
+    value, low, high = (100 * x if unit == "%" else x for x in estimate)
+    return words.interval(value, low, high, unit)
+
+
 _JINJA = Environment(undefined=StrictUndefined, finalize=_escape)
 _JINJA.filters.update(
     cash=_each(lambda amount, model, digits=2: words.cash(amount, model.board.currency, digits)),
     count=_each(lambda n, *noun: words.count(int(n), *noun)),
     fixed=_each(lambda value, digits=2: words.signed(float(value), digits)),
+    interval=_interval,
     listing=_listing,
+    mean=_mean,
+    pm=words.plus_minus,
     ordinal=_each(lambda n: words.ordinal(int(n))),
     percent=_each(lambda share, digits=2: words.signed(100 * float(share), digits) + "%"),
     ranking=_ranking,

@@ -1,5 +1,6 @@
 """Results as Markdown, so that a notebook's sentences follow its numbers."""
 
+import math
 import re
 from collections.abc import Iterable
 
@@ -83,6 +84,39 @@ def rough(value: float, figures: int = 2) -> str:
         return "0"
     mantissa, exponent = f"{value:.{figures - 1}e}".split("e")
     return signed(float(f"{mantissa}e{exponent}"), max(figures - 1 - int(exponent), 0))
+
+
+def to_width(value: float, margin: float, plus: bool = False) -> str:
+    """A number, rounded where its margin begins. A margin that starts with 1 gets a second digit.
+
+    >>> to_width(101.4, 3.5), to_width(48.04, 0.68), to_width(463, 31), to_width(0.0619, 0.019)
+    ('101', '48.0', '460', '0.062')
+    """
+    digits = 0 if value % 1 == 0 else 3
+    if 0 < margin < math.inf:
+        digits = -math.floor(math.log10(margin / 1.95))
+    sign = "+" if plus else ""
+    return typeset(f"{round(float(value), digits):{sign}z,.{max(digits, 0)}f}")
+
+
+def plus_minus(value: float, margin: float, unit: str = "", plus: bool = False) -> str:
+    """An estimate and its margin.
+
+    >>> print(plus_minus(101.4, 3.5), plus_minus(48.04, 0.68, "%"))
+    101 ± 4 48.0% ± 0.7
+    """
+    return f"{to_width(value, margin, plus)}{unit} ± {to_width(margin, margin)}"
+
+
+def interval(value: float, low: float, high: float, unit: str = "", plus: bool = False) -> str:
+    """An estimate and its interval, which need not be even about it.
+
+    >>> interval(101.4, 97.9, 104.9), interval(0.02, 0.008, 0.051, "%"), interval(54, 54, 54)
+    ('101 (98 to 105)', '0.02% (0.01% to 0.05%)', '54')
+    """
+    margin = (high - low) / 2 if high < math.inf else value - low
+    middle, first, last = (to_width(x, margin, plus) + unit for x in (value, low, high))
+    return middle if low == high else f"{middle} ({first} to {last})"
 
 
 def cash(amount: float, currency: str, digits: int = 2) -> Markdown:

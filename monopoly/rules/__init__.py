@@ -1,1 +1,4 @@
-"""The rules, each written once: dice, moves and deeds; and the tallies and words of routes."""
+"""The rules, each written once: dice, moves, landings and deeds.
+
+`questions` and `answers` let a user change them. `tally`, `naming` and `stories` read off routes.
+"""

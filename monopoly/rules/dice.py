@@ -4,22 +4,27 @@ import math
 import re
 import warnings
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
+from itertools import product
 from numbers import Real
 from typing import Any, NamedTuple
 
-from ..errors import MAX_DICE, MAX_FACE, MAX_FACES, MAX_TOTALS, InputError, whole, within
+from ..errors import MAX_DICE, MAX_FACE, MAX_FACES, MAX_TOTALS, InputError, text, whole, within
+from ..io.tables import parse_number
 
-Die = int | tuple[int, ...]
+Face = int | str  # a word has only the meaning that rules give it
+Faces = tuple[Face, ...]
+Die = int | Faces
 
 
 class Throw(NamedTuple):
-    """All the ways to roll one total, as a double or not."""
+    """All the ways to roll one total, as a double or not; or under a user's rules, some `faces`."""
 
     total: int
     double: bool
     chance: Fraction
+    faces: Faces = ()
 
 
 def check_dice(dice: Any) -> tuple[Die, ...]:
@@ -32,7 +37,7 @@ def check_dice(dice: Any) -> tuple[Die, ...]:
     for k, die in enumerate(given, 1):
         sides = whole(f"dice: sides of die {k}", len(die) if _is_list(die) else die, 1, MAX_FACES)
         if _is_list(die):
-            die = tuple(whole(f"dice: a face of die {k}", face, 0, MAX_FACE) for face in die)
+            die = tuple(_face(f"dice: a face of die {k}", face) for face in die)
         checked.append(die if _is_list(die) and die != tuple(faces(sides)) else sides)
     plain = [die for die in checked if isinstance(die, int)]
     if len(plain) == len(checked) and len(set(plain)) > 1 and (1 in plain or len(plain) > 3):
@@ -42,6 +47,12 @@ def check_dice(dice: Any) -> tuple[Die, ...]:
             stacklevel=3,
         )
     return tuple(checked)
+
+
+def _face(place: str, face: object) -> Face:
+    if isinstance(face, str) and parse_number(face) is None:
+        return text(place, face)
+    return whole(place, face, 0, MAX_FACE)
 
 
 def _from_text(text: str) -> list[int]:
@@ -62,18 +73,43 @@ def _is_list(value: object) -> bool:
     )
 
 
-def faces(die: Die) -> Sequence[int]:
+def faces(die: Die) -> Sequence[Face]:
     return range(1, die + 1) if isinstance(die, int) else die
 
 
-def is_double(shown: Sequence[int]) -> bool:
+def is_double(shown: Sequence[Face]) -> bool:
     """Two or more dice, all equal."""
     return len(shown) > 1 and len(set(shown)) == 1
 
 
-def throws(dice: Sequence[Die]) -> list[Throw]:
-    """Every throw, by rising total."""
+def total(shown: Sequence[Face]) -> int:
+    """The sum of the faces that are numbers."""
+    return sum(face for face in shown if not isinstance(face, str))
+
+
+def refuse_words(shown: Sequence[Face], place: str = "") -> None:
+    for face in shown:
+        if isinstance(face, str):
+            raise InputError(
+                f"{place}the face {face!r} is a word with no meaning; "
+                "the `move` of your own mp.Rules can give it one"
+            )
+
+
+def every_showing(dice: Sequence[Die]) -> Iterator[tuple[Faces, Fraction]]:
+    """Each different tuple of faces, and its chance."""
     counts = [Counter(faces(die)) for die in dice]
+    ways = math.prod(count.total() for count in counts)
+    for shown in product(*counts):
+        copies = (count[face] for count, face in zip(counts, shown, strict=True))
+        yield shown, Fraction(math.prod(copies), ways)
+
+
+def throws(dice: Sequence[Die]) -> list[Throw]:
+    """Every throw under the usual rules, by rising total."""
+    for die in dice:
+        refuse_words(faces(die), "dice: ")
+    counts = [Counter(map(int, faces(die))) for die in dice]
     ways = Counter({0: 1})
     for count in counts:
         before = ways
@@ -95,9 +131,11 @@ def throws(dice: Sequence[Die]) -> list[Throw]:
     ]
 
 
-def read_throw(dice: Sequence[Die], shown: Any, place: str) -> tuple[int, bool]:
-    """The total of the faces `shown`, and whether they are a double."""
-    shown = list(shown) if _is_list(shown) else [shown]
+def find_throw(every: list[Throw], dice: Sequence[Die], shown: Any, place: str) -> int:
+    """The number, among `every` throw, of the one that the faces `shown` make."""
+    shown = tuple(shown) if _is_list(shown) else (shown,)
     if len(shown) != len(dice) or any(f not in faces(d) for f, d in zip(shown, dice, strict=True)):
-        raise InputError(f"{place}: the dice {tuple(dice)} cannot show {tuple(shown)}")
-    return sum(shown), is_double(shown)
+        raise InputError(f"{place}: the dice {tuple(dice)} cannot show {shown}")
+    if every[0].faces:
+        return [throw.faces for throw in every].index(shown)
+    return [throw[:2] for throw in every].index((total(shown), is_double(shown)))

@@ -1,11 +1,16 @@
 """The rules of movement, in the one place where they are written.
 
 A roll has two halves. `Moves.effect` says what the dice do, given the doubles carried or the
-time served. `Moves.landings` says what can happen once the piece is put on a square. A route is
+time served. `landings.py` says what can happen once the piece is put on a square. A route is
 one throw followed by one landing, and `Moves.routes` lists them all. Matrices, arrivals, money,
 simulations and the explorer all derive from these.
+
+`questions.py` has the three things that a user's rules may change. Without such rules, their usual
+answers are taken for all cases at once: the piece moves by the total, and a square does what the
+board says.
 """
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -14,14 +19,12 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .._support.waiting import progress
-from ..board import Board, Card
+from ..board import Board
 from ..chain.entries import ExactRows
-from ..errors import MAX_LANDINGS, MAX_ROUTES, MAX_STATES, within
-from .dice import Die, throws
-
-CAUSES = ("Go To Jail", "a card", "too many doubles")
-BY_SQUARE, BY_CARD, BY_DOUBLES = CAUSES
+from ..errors import MAX_LANDINGS, MAX_QUESTIONS, MAX_ROUTES, MAX_STATES, InputError, within
+from .answers import USUAL, Answer, Answers
+from .dice import Die, Throw, every_showing, faces, throws, total
+from .landings import BY_DOUBLES, Landing, Landings, into_jail, salaries
 
 
 class State(NamedTuple):
@@ -43,17 +46,6 @@ class Effect(NamedTuple):
     doubles: int = 0  # carried on; 0 passes the dice
     attempts: int = 0
     fined: bool = False
-
-
-class Landing(NamedTuple):
-    """One way for a roll to play out after the dice."""
-
-    path: tuple[int, ...]  # each square that the piece is put on
-    cards: tuple[Card, ...] = ()
-    chance: Fraction = Fraction(1)
-    salaries: int = 0  # times that the cards take the piece to or past Go
-    jailed: bool = False
-    cause: str | None = None  # one of CAUSES, if this is what put the piece in jail
 
 
 class Routes(NamedTuple):
@@ -79,6 +71,10 @@ class Moves:
         The state of a piece that has just been jailed; -1 with no jail.
     place : array
         For each state, its square. The jail's inside is a place of its own, after the last square.
+    after_throw : list of Landings
+        For each throw, what the squares do. Only the answers of `land` can make them differ.
+    own_moves : dict
+        By state and throw, each answer of `move` that is not the usual one.
     """
 
     def __init__(
@@ -89,18 +85,26 @@ class Moves:
         max_doubles: int | None,
         jail_turns: int,
         jail_doubles_roll_again: bool,
+        answers: Answers | None = None,
     ) -> None:
         self.board = board
         self.size = len(board.squares)
-        self.throws = throws(dice)
+        self.answers = answers
+        self.throws = throws(dice) if answers is None else self._ask_doubles(answers, dice)
         self.stay = jail == "stay"
         self.jail_turns = jail_turns
         self.roll_again = jail_doubles_roll_again
         self.max_doubles = max_doubles if any(throw.double for throw in self.throws) else None
         self.states_per_square = self.max_doubles or 1
         within("states (squares × max_doubles)", self.size * self.states_per_square, MAX_STATES)
+        self.after_throw = self._ask_land(answers)
         self._lay_out()
-        self._check_size()
+        routes = sum(sum(each.counts) for each in self.after_throw) * self.states_per_square
+        within("routes (states × throws × cards)", routes, MAX_ROUTES)
+        self.own_moves: dict[tuple[int, int], Answer] = {}
+        self._own_runs: dict[tuple[int, int], list[Landing]] = {}
+        if answers is not None:
+            self._ask_move(answers)
 
     def effect(self, doubles: int, attempts: int | None, double: bool) -> Effect:
         """What a throw does, before any square has its say."""
@@ -117,66 +121,32 @@ class Moves:
             return Effect(True, doubles=doubles + 1, fined=fined)
         return Effect(moves=self.board.jail is None, fined=fined)
 
-    def follow(self, square: int, card: Card) -> tuple[int, int]:
-        """The place where a card that moves the piece puts it, and the salaries on the way."""
-        if card.jail:
-            return self.size, 0
-        distance = self.board.distance(square, card)
-        return (square + distance) % self.size, int(self.salaries(square, distance))
-
-    def salaries(self, square: np.ndarray | int, distance: np.ndarray | int) -> np.ndarray:
-        """How often a move reaches or passes Go. Moving backward never does."""
-        laps = ((square - self.board.go) % self.size + np.maximum(distance, 0)) // self.size
-        return laps * (self.board.squares[self.board.go].kind == "go")
-
     @cached_property
     def landings(self) -> list[Landing]:
-        """The landings of each square in turn; then jail for doubles, and a missed attempt."""
-        jail = () if self.board.jail is None else (self.board.jail,)
-        unmoved = [Landing(jail, jailed=True, cause=BY_DOUBLES), Landing((), jailed=True)]
-        return [landing for landings in self.landings_on for landing in landings] + unmoved
+        """Every landing that a route can have."""
+        return [landing for run in self._runs[0] for landing in run]
 
     @cached_property
-    def landings_on(self) -> list[list[Landing]]:
-        """For each square, what can happen to a piece that is put on it."""
-        jail = () if self.board.jail is None else (self.board.jail,)
-        by_square: dict[int, list[Landing]] = {}
-        total = sum(self._landing_counts)
-        with progress("following the cards", total, total > 10_000) as bar:
-            for square in self._order:
-                by_square[square] = self._land(square, jail, by_square)
-                bar.update(len(by_square[square]))
-        return [by_square[square] for square in range(self.size)]
+    def _runs(self) -> tuple[list[list[Landing]], np.ndarray]:
+        """Lists of landings, and for each state and throw the number of the list that follows."""
+        runs: list[list[Landing]] = []
+        first_run = {}
+        for landings in dict.fromkeys(self.after_throw):
+            first_run[landings] = len(runs)
+            runs += landings.on
+        by_total = self.reached + [first_run[landings] for landings in self.after_throw]
+        unmoved = np.where(self.effects["attempts"] > 0, len(runs) + 1, len(runs))
+        run = np.where(self.effects["moves"], by_total, unmoved)
+        missed = Landing((), self.board.jail or 0, jailed=True)
+        runs += [[into_jail(self.board, BY_DOUBLES)], [missed]]
 
-    def _land(
-        self, square: int, jail: tuple[int, ...], known: dict[int, list[Landing]]
-    ) -> list[Landing]:
-        if self.free_state[square] < 0:
-            return [Landing((square, *jail), jailed=True, cause=BY_SQUARE)]
-        deck = self.deck(square)
-        size = sum(card.copies for card in deck)
-        landings = [] if deck else [Landing((square,))]
-        for card in deck:
-            target, salaries = self.follow(square, card) if card.moves else (None, 0)
-            if target is None:
-                sequels = [Landing(())]
-            elif target == self.size:
-                sequels = [Landing(jail, jailed=True, cause=BY_CARD)]
-            else:
-                sequels = known[target]
-            landings += [
-                then._replace(
-                    path=(square, *then.path),
-                    cards=(card, *then.cards),
-                    chance=Fraction(card.copies, size) * then.chance,
-                    salaries=salaries + then.salaries,
-                )
-                for then in sequels
-            ]
-        return landings
-
-    def deck(self, square: int) -> Sequence[Card]:
-        return self.board.decks.get(self.board.squares[square].deck or "", ())
+        numbers: dict[int, int] = {}  # many cases share one list
+        for case, own in self._own_runs.items():
+            if id(own) not in numbers:
+                numbers[id(own)] = len(runs)
+                runs.append(own)
+            run[case] = numbers[id(own)]
+        return runs, run
 
     @cached_property
     def _effects(self) -> tuple[list[Effect], np.ndarray]:
@@ -214,8 +184,11 @@ class Moves:
 
     @cached_property
     def laps(self) -> np.ndarray:
-        """[state, throw]: the salaries that the dice earn."""
-        return self.salaries(self.square[:, None], self.totals * self.effects["moves"])
+        """[state, throw]: the salaries that the dice earn. Those of `own_moves` are in landings."""
+        laps = salaries(self.board, self.square[:, None], self.totals * self.effects["moves"])
+        for case in self.own_moves:
+            laps[case] = 0
+        return laps
 
     @cached_property
     def totals(self) -> np.ndarray:
@@ -233,15 +206,14 @@ class Moves:
     @cached_property
     def routes(self) -> Routes:
         """Each way that one roll can go, from each state."""
-        # `landings` is a run for each square, then one for too many doubles, and one for a miss.
-        run_lengths = np.array([*self._landing_counts, 1, 1])
+        runs, run = self._runs
+        run = run.ravel()
+        run_lengths = np.array([len(each) for each in runs])
         run_starts = run_lengths.cumsum() - run_lengths
-        unmoved = np.where(self.effects["attempts"] > 0, self.size + 1, self.size)
-        run = np.where(self.effects["moves"], self.reached, unmoved).ravel()  # by state and throw
 
         source, throw = np.indices(self.reached.shape).reshape(2, -1).repeat(run_lengths[run], 1)
         landing = _joined_ranges(run_starts[run], run_lengths[run])
-        ends = np.array([self.size if each.jailed else each.path[-1] for each in self.landings])
+        ends = np.array([self.size if each.jailed else each.end for each in self.landings])
         target = self.next_state[self.effect_number[source, throw], ends[landing]]
         dice = np.array([float(each.chance) for each in self.throws])
         cards = np.array([float(each.chance) for each in self.landings])
@@ -271,7 +243,7 @@ class Moves:
 
     def _lay_out(self) -> None:
         jail = self.board.jail
-        senders = set(self.board.find("go_to_jail"))
+        senders = {square for square in self.board.find("go_to_jail") if not self._holds(square)}
         # A prisoner who leaves at once is only ever in the first of the jail's states.
         served = self.jail_turns if self.stay else self.states_per_square
         self.states: list[State] = []
@@ -288,18 +260,61 @@ class Moves:
         self.place = np.where([s.attempts is None for s in self.states], self.square, self.size)
         self.ends_turn = np.array([state.doubles == 0 for state in self.states])
 
-    def _check_size(self) -> None:
-        """Count the routes without making them."""
-        self._order = self.board.card_order()
-        counts = [1] * self.size
-        for square in self._order:
-            deck = self.deck(square)
-            targets = [self.follow(square, card)[0] if card.moves else self.size for card in deck]
-            counts[square] = sum(1 if t == self.size else counts[t] for t in targets) or 1
-        within("ways for cards to follow one another", sum(counts), MAX_LANDINGS)
-        routes = sum(counts) * len(self.throws) * self.states_per_square
-        within("routes (states × throws × cards)", routes, MAX_ROUTES)
-        self._landing_counts = counts
+    def _holds(self, square: int) -> bool:
+        """Whether `land` ever lets a piece stay on a square in place of what the square does."""
+        answers = {landings.answers[square] for landings in dict.fromkeys(self.after_throw)}
+        return any(script and not script[0].moves for answer in answers for script, _ in answer)
+
+    def _ask_doubles(self, answers: Answers, dice: Sequence[Die]) -> list[Throw]:
+        """Rules may tell any two tuples of faces apart, so each is a throw of its own."""
+        showings = math.prod(len(set(faces(die))) for die in dice)
+        within(f"{answers.name}: squares × tuples of faces", self.size * showings, MAX_QUESTIONS)
+        return [
+            Throw(total(shown), answers.is_double(shown), chance, shown)
+            for shown, chance in every_showing(dice)
+        ]
+
+    def _ask_land(self, answers: Answers | None) -> list[Landings]:
+        if answers is None or "land" not in answers.overridden:
+            return [Landings(self.board)] * len(self.throws)
+        known: dict[tuple[Answer, ...], Landings] = {}
+        after_throw = []
+        for throw in self.throws:
+            given = tuple(answers.land(square, throw.faces) for square in range(self.size))
+            try:
+                if given not in known:
+                    known[given] = Landings(self.board, given)
+                    count = sum(sum(each.counts) for each in known.values())
+                    within("routes (ways for cards to follow one another)", count, MAX_LANDINGS)
+            except InputError as error:
+                raise InputError(f"{answers.case('land', None, throw.faces)}: {error}") from None
+            after_throw.append(known[given])
+        return after_throw
+
+    def _ask_move(self, answers: Answers) -> None:
+        questions = len(self.states) * len(self.throws)
+        within(f"{answers.name}: states × tuples of faces", questions, MAX_QUESTIONS)
+        known: dict[tuple[int, int, Landings], list[Landing]] = {}
+        landings = 0
+        routes = 0
+        for s, t in np.argwhere(self.effects["moves"]).tolist():
+            state = self.states[s]
+            answer = answers.move(state, self.throws[t].faces)
+            if answer is USUAL:
+                continue
+            key = int(state.square), id(answer), self.after_throw[t]  # equal answers are one object
+            try:
+                if key not in known:
+                    known[key] = self.after_throw[t].of_move(int(state.square), answer)
+                    landings += len(known[key])
+                    within("routes (ways for moves to follow one another)", landings, MAX_LANDINGS)
+                routes += len(known[key])
+                within("routes (states × throws × cards)", routes, MAX_ROUTES)
+            except InputError as error:
+                case = answers.case("move", state, self.throws[t].faces)
+                raise InputError(f"{case}: {error}") from None
+            self.own_moves[s, t] = answer
+            self._own_runs[s, t] = known[key]
 
 
 def _joined_ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:

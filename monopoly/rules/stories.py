@@ -6,8 +6,11 @@ import pandas as pd
 
 from ..board import Card
 from ..errors import InputError, unknown
-from .dice import Die, read_throw
+from .dice import Die, find_throw
+from .landings import Step
 from .moves import Moves
+
+AS_USUAL = "As usual"  # names the option of a rule's random choice that plays no card
 
 
 def tell(moves: Moves, route: int) -> dict[str, Any]:
@@ -19,6 +22,7 @@ def tell(moves: Moves, route: int) -> dict[str, Any]:
     state = moves.states[routes.target[route]]
     return {
         "dice": throw.total,
+        **({"faces": throw.faces} if throw.faces else {}),
         "double": throw.double,
         "cards": tuple(board.describe(card) for card in landing.cards),
         "via": tuple(board.labels[square] for square in landing.path[:-1]),
@@ -42,36 +46,46 @@ def trace(moves: Moves, dice: tuple[Die, ...], state: int, rolls: Any, cards: An
     rows = []
     turn = 1
     for number, shown in enumerate(rolls, 1):
-        throw = read_throw(dice, shown, f"dice: roll {number}")
-        fits = [r for r in moves.routes_from(state) if moves.throws[routes.throw[r]][:2] == throw]
-        depth = 0
-        while len((landing := moves.landings[routes.landing[fits[0]]]).cards) > depth:
-            card = _next_card(moves, landing.path[depth], waiting, number)
-            fits = [r for r in fits if moves.landings[routes.landing[r]].cards[depth] is card]
-            depth += 1
+        throw = find_throw(moves.throws, dice, shown, f"dice: roll {number}")
+        fits = [route for route in moves.routes_from(state) if routes.throw[route] == throw]
+        route = _scripted_route(moves, fits, waiting, number)
         start = moves.board.labels[moves.square[state]]
-        rows.append({"turn": turn, "start": start} | tell(moves, fits[0]) | {"dice": shown})
-        state = routes.target[fits[0]]
+        rows.append({"turn": turn, "start": start} | tell(moves, route) | {"dice": shown})
+        state = routes.target[route]
         turn += int(moves.ends_turn[state])
     if waiting:
         raise InputError(f"cards: no roll draws {waiting[0]!r}")
     table = pd.DataFrame(rows, pd.RangeIndex(1, len(rows) + 1, name="roll"))
-    return table.drop(columns=["card_probability", "probability"], errors="ignore")
+    return table.drop(columns=["faces", "card_probability", "probability"], errors="ignore")
 
 
-def _next_card(moves: Moves, square: int, waiting: list[Any], roll: int) -> Card:
-    """The card that the script names: a Card, its description, or a part of that."""
+def _scripted_route(moves: Moves, fits: list[int], waiting: list[Any], roll: int) -> int:
+    """Narrow the routes that fit, step by step. Each draw, and each random choice, takes a card."""
+    steps = {route: moves.landings[moves.routes.landing[route]].steps for route in fits}
+    for depth in range(max(map(len, steps.values()))):
+        next_step = {r: steps[r][depth] if depth < len(steps[r]) else Step(None) for r in fits}
+        options = list(dict.fromkeys(next_step.values()))
+        is_draw = options[0].card is not None and not options[0].by_rule
+        if is_draw or len(options) > 1:
+            chosen = _next_step(moves, options, waiting, roll)
+            fits = [route for route in fits if next_step[route] == chosen]
+    return fits[0]
+
+
+def _next_step(moves: Moves, options: list[Step], waiting: list[Any], roll: int) -> Step:
+    """The option that the script names: by its Card, that card's description, or a part of that."""
     board = moves.board
-    deck = moves.deck(square)
-    place = f"cards: roll {roll} draws on {board.labels[square]}"
+    square = options[0].square
+    event = "has a random move" if square is None else f"draws on {board.labels[square]}"
+    place = f"cards: roll {roll} {event}"
     if not waiting:
         raise InputError(f"{place}, but the list has run out")
     wanted = waiting.pop(0)
     words = (board.describe(wanted) if isinstance(wanted, Card) else str(wanted)).casefold()
-    named = {board.describe(card): card for card in deck}
-    found = [card for card in deck if card == wanted]
-    found = found or [card for text, card in named.items() if text.casefold() == words]
-    partly = [card for text, card in named.items() if words in text.casefold()]
+    named = {board.describe(step.card) if step.card else AS_USUAL: step for step in options}
+    found = [step for step in options if step.card == wanted]
+    found = found or [step for text, step in named.items() if text.casefold() == words]
+    partly = [step for text, step in named.items() if words in text.casefold()]
     if not found and len(partly) > 1:
         raise InputError(f"{place}: {wanted!r} fits {len(partly)} of its cards; say more")
     if not found and not partly:

@@ -3,34 +3,55 @@
 All of them come from `Moves`. A place is a square, or the inside of the jail.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
 from .._support.records import Index, Record, blanks
+from ..board import Board, Card
 from ..chain.alias import Alias, alias_of
+from ..errors import MAX_STORED, within
+from ..rules.answers import USUAL, Answer
+from ..rules.landings import follow, is_move
 from ..rules.moves import Moves
 from .piles import numbered_cards
 
 NO_DECK = -1
+AS_USUAL = 0  # the number of the usual answer
 
 
 class DiceMove(Record):
     """What one throw does from one state, before any card is drawn."""
 
-    place: Index  # where the dice put the piece
+    place: Index  # where the dice put the piece; if `move` has an answer, where it stands
     effect: Index  # a row of `Tables.next_state`
     salaries: Index  # earned on the way
     fined: bool  # whether a prisoner must pay to make this move
 
 
 class CardMove(Record):
-    """What one card does to a piece that draws it on one square."""
+    """What one card does to a piece on one square."""
 
     place: Index  # where it puts the piece
     salaries: Index  # earned on the way
     moves: bool  # if not, the piece stays, and draws no more
+
+
+class OwnRules(NamedTuple):
+    """What a user's rules have answered. Answers, scripts and their cards are known by number."""
+
+    apply: bool  # if not, the arrays are empty
+    move: np.ndarray  # [state, throw]: an answer
+    land: np.ndarray  # [throw, place]: an answer
+    scripts: Alias  # a row for each answer, of the chances of its scripts
+    first_card: np.ndarray  # [script]: where it starts in `cards`; it ends where the next starts
+    cards: np.ndarray
+    by_card: np.ndarray  # [square, card] of CardMove
+    is_move: np.ndarray  # [card]: whether, as an answer of `move`, it puts the piece on a square
+    sends_to: np.ndarray  # [place]: itself; or for Go To Jail, the inside of the jail
+    deck: int  # the number that stands for these cards, after those of the board's decks
 
 
 class Tables(NamedTuple):
@@ -39,35 +60,94 @@ class Tables(NamedTuple):
     deck: np.ndarray  # [place]: the deck that is drawn from there, or NO_DECK
     by_card: np.ndarray  # [square, card] of CardMove
     next_state: np.ndarray  # [effect, the place where the roll ends]
+    rules: OwnRules
 
 
-def tables_of(moves: Moves) -> Tables:
-    chances = [float(throw.chance) for throw in moves.throws]
-    names = list(moves.board.decks)
-    deck = [names.index(s.deck) if s.deck else NO_DECK for s in moves.board.squares]
+def tables_of(*chains: Moves) -> Tables:
+    """For chains that differ only in their jail policy. Their states are numbered in one run."""
+    board = chains[0].board
+    chances = [float(throw.chance) for throw in chains[0].throws]
+    names = list(board.decks)
+    deck = [names.index(square.deck) if square.deck else NO_DECK for square in board.squares]
+    decks = numbered_cards(board)
+    by_dice: list[np.ndarray] = []
+    next_state: list[np.ndarray] = []
+    for moves in chains:
+        effects_before = sum(map(len, next_state))
+        next_state.append(moves.next_state + sum(map(len, by_dice)))
+        by_dice.append(_dice_moves(moves, effects_before))
     return Tables(
         dice=alias_of(sparse.csr_array([chances])),
-        by_dice=_dice_moves(moves),
+        by_dice=np.vstack(by_dice),
         deck=np.array([*deck, NO_DECK], np.int64),
-        by_card=_card_moves(moves, deck),
-        next_state=moves.next_state.astype(np.uint32),
+        by_card=_card_moves(board, [[] if k == NO_DECK else decks[k] for k in deck]),
+        next_state=np.vstack(next_state).astype(np.uint32),
+        rules=_own_rules(chains),
     )
 
 
-def _dice_moves(moves: Moves) -> np.ndarray:
+def rule_cards(*chains: Moves) -> list[Card]:
+    """The different cards in the answers of a user's rules, in the order of their numbers."""
+    scripts = (script for answer in _answers(chains) for script, _ in answer)
+    return list(dict.fromkeys(card for script in scripts for card in script))
+
+
+def _answers(chains: Sequence[Moves]) -> list[Answer]:
+    lands = [answer for each in dict.fromkeys(chains[0].after_throw) for answer in each.answers]
+    own_moves = [answer for moves in chains for answer in moves.own_moves.values()]
+    return list(dict.fromkeys([USUAL, *lands, *own_moves])) if chains[0].answers else [USUAL]
+
+
+def _dice_moves(moves: Moves, effects_before: int) -> np.ndarray:
     table = blanks(DiceMove, moves.effect_number.shape)
     table["place"] = np.where(moves.effects["moves"], moves.reached, moves.size)
-    table["effect"] = moves.effect_number
+    for state, throw in moves.own_moves:
+        table["place"][state, throw] = moves.square[state]
+    table["effect"] = moves.effect_number + effects_before
     table["salaries"] = moves.laps
     table["fined"] = moves.effects["fined"]
     return table
 
 
-def _card_moves(moves: Moves, deck: list[int]) -> np.ndarray:
-    decks = numbered_cards(moves.board)
-    table = blanks(CardMove, (moves.size, max(map(len, decks), default=1)))
-    for square in moves.board.find("card"):
-        for k, card in enumerate(decks[deck[square]]):
-            place, salaries = moves.follow(square, card) if card.moves else (square, 0)
-            table[square, k] = place, salaries, card.moves
+def _card_moves(board: Board, cards: list[list[Card]]) -> np.ndarray:
+    """[square, card], given the cards that may be played on each square."""
+    width = max(1, *map(len, cards))
+    within("squares × cards in a simulation", len(cards) * width, MAX_STORED)
+    table = blanks(CardMove, (len(cards), width))
+    for square, playable in enumerate(cards):
+        for k, card in enumerate(playable):
+            table[square, k] = *follow(board, square, card), card.moves
     return table
+
+
+def _own_rules(chains: Sequence[Moves]) -> OwnRules:
+    first = chains[0]
+    answers = {answer: k for k, answer in enumerate(_answers(chains))}
+    cards = {card: k for k, card in enumerate(rule_cards(*chains))}
+    scripts = [script for answer in answers for script, _ in answer]
+    chances = [float(chance) for answer in answers for _, chance in answer]
+    rows = np.cumsum([0, *map(len, answers)])
+
+    move: list[np.ndarray] = []
+    land = []
+    if first.answers is not None:
+        for moves in chains:
+            move.append(np.full(moves.effect_number.shape, AS_USUAL))
+            for case, answer in moves.own_moves.items():
+                move[-1][case] = answers[answer]
+        for landings in first.after_throw:
+            land.append([*(answers[answer] for answer in landings.answers), AS_USUAL])
+    sends_to = np.arange(first.size + 1)
+    sends_to[list(first.board.find("go_to_jail"))] = first.size
+    return OwnRules(
+        apply=first.answers is not None,
+        move=np.vstack(move or [np.zeros(0)]).astype(np.int64),
+        land=np.array(land or [[]], np.int64),
+        scripts=alias_of(sparse.csr_array((chances, range(len(scripts)), rows))),
+        first_card=np.cumsum([0, *map(len, scripts)], dtype=np.int64),
+        cards=np.array([cards[card] for script in scripts for card in script], np.int64),
+        by_card=_card_moves(first.board, [list(cards)] * first.size),
+        is_move=np.array([is_move(card) for card in cards], bool),
+        sends_to=sends_to.astype(np.int64),
+        deck=len(first.board.decks),
+    )

@@ -6,13 +6,12 @@ from .cash import collect
 from .equipment import CardMoney
 from .seating import player_after
 from .state import GameState, PlayerState
-from .story import Event, Reason
+from .story import Reason
 
 
 @step
-def obey(game: GameState, player: PlayerState, card: CardMoney, square: int) -> None:
-    """Collect or pay what a card says, which was drawn on `square`."""
-    reason = Reason(Event.CARD, player.seat, square)
+def obey(game: GameState, player: PlayerState, card: CardMoney, reason: Reason) -> None:
+    """Collect or pay what a card says."""
     gain = card.cash
     if card.per_house > 0 or card.per_hotel > 0:
         gain -= _repairs(game, player, card)

@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..._support.records import Index, Record, blanks
+from ...board import Card
 from ...rules import deeds
 from ...rules.moves import Moves
 from ...simulate.piles import Piles, numbered_cards, piles_of
 from ...simulate.roll import room_for_cards
-from ...simulate.tables import Tables, tables_of
+from ...simulate.tables import Tables, rule_cards, tables_of
 
 
 class PieceState(Record):
@@ -41,7 +42,7 @@ class Equipment(NamedTuple):
     tables: Tables  # where dice and cards lead
     states: np.ndarray  # of PieceState: those of the chain that leaves, then of the one that stays
     totals: np.ndarray  # [throw]: the sum of the dice
-    card_money: np.ndarray  # [deck, card] of CardMoney
+    card_money: np.ndarray  # [deck, card] of CardMoney; the last deck is a user's rules' cards
     piles: Piles  # the cards as they lie now
     drawn: np.ndarray  # of Drawn: the cards of the latest roll
 
@@ -51,24 +52,14 @@ class Equipment(NamedTuple):
 
 
 def equipment_of(leave: Moves, stay: Moves, real_piles: bool, players: int) -> Equipment:
-    tables = _joined(tables_of(leave), tables_of(stay))
+    tables = tables_of(leave, stay)
     return Equipment(
         tables,
         states=_piece_states(leave, stay),
         totals=leave.totals.astype(float),
-        card_money=_card_money(leave),
+        card_money=_card_money([*numbered_cards(leave.board), rule_cards(leave, stay)]),
         piles=piles_of(leave.board, real_piles, players),
         drawn=room_for_cards(tables),
-    )
-
-
-def _joined(first: Tables, second: Tables) -> Tables:
-    """Tables in which the states and effects of `second` are numbered after those of `first`."""
-    renumbered = second.by_dice.copy()
-    renumbered["effect"] += len(first.next_state)
-    return first._replace(
-        by_dice=np.vstack([first.by_dice, renumbered]),
-        next_state=np.vstack([first.next_state, second.next_state + len(first.by_dice)]),
     )
 
 
@@ -85,9 +76,8 @@ def _piece_states(leave: Moves, stay: Moves) -> np.ndarray:
     return states
 
 
-def _card_money(moves: Moves) -> np.ndarray:
-    decks = numbered_cards(moves.board)
-    table = blanks(CardMoney, (len(decks), max(map(len, decks), default=1)))
+def _card_money(decks: list[list[Card]]) -> np.ndarray:
+    table = blanks(CardMoney, (len(decks), max(1, *map(len, decks))))
     for deck, cards in enumerate(decks):
         for number, card in enumerate(cards):
             repairs = card.repairs or (0, 0)

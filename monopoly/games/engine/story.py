@@ -21,19 +21,20 @@ class Event(IntEnum):
     BONUS = 3
     JACKPOT = 4
     CARD = 5  # its detail is the number of the card; what it pays or costs is a further line
-    TAX = 6
-    FINE = 7
-    RENT = 8
-    BUY = 9  # this and those below change some property
-    AUCTION = 10
-    TRADE = 11
-    BUILD = 12  # its detail is the buildings that then stand there
-    SELL = 13  # likewise
-    MORTGAGE = 14
-    LIFT = 15
-    BANKRUPT = 16
-    INHERIT = 17  # a player takes a bankrupt's deed
-    CLEAR = 18  # the bank does, and clears its mortgage
+    RULE = 6  # likewise, for a card that a user's rules answered with
+    TAX = 7
+    FINE = 8
+    RENT = 9
+    BUY = 10  # this and those below change some property
+    AUCTION = 11
+    TRADE = 12
+    BUILD = 13  # its detail is the buildings that then stand there
+    SELL = 14  # likewise
+    MORTGAGE = 15
+    LIFT = 16
+    BANKRUPT = 17
+    INHERIT = 18  # a player takes a bankrupt's deed
+    CLEAR = 19  # the bank does, and clears its mortgage
 
 
 class Reason(NamedTuple):

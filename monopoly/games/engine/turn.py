@@ -3,7 +3,7 @@
 from ..._support.compiled import step
 from ...rules.deeds import NO_DICE_FACTOR
 from ...simulate.piles import hand_in_jail_card
-from ...simulate.roll import Drawn, Roll, play_out, throw_dice
+from ...simulate.roll import NO_STOP, Drawn, Roll, play_out, throw_dice
 from . import cards, computer, debts, rent, sales, story
 from .cash import collect, transfer
 from .equipment import CardMoney, Equipment, PieceState
@@ -47,19 +47,21 @@ def roll_once(game: GameState, equipment: Equipment, player: PlayerState) -> Non
             return
     _collect_salaries(game, player, roll.salaries)
 
-    terms = rent.by_dice_alone(equipment.totals[throw])
+    dice = equipment.totals[throw]
+    if roll.cards == 0:
+        land(game, player, roll.place, rent.by_dice_alone(dice))
     for k in range(roll.cards):
-        card = _follow_card(game, equipment, player, equipment.drawn[k])
+        drawn: Drawn = equipment.drawn[k]
+        card = _follow_card(game, equipment, player, drawn)
+        if drawn.stop != NO_STOP and can_play_on(game, player):
+            land(game, player, drawn.stop, _terms_of_card(game, equipment, card, drawn.stop, dice))
         if not can_play_on(game, player):
             return
-        if k == roll.cards - 1:
-            terms = _terms_of_card(game, equipment, card, roll.place, terms.dice)
-    land(game, player, roll.place, terms)
 
 
 @step
 def land(game: GameState, player: PlayerState, place: int, terms: Terms) -> None:
-    """What happens on the square where a roll ends."""
+    """What happens on the square where a move ends."""
     square = game.squares[place]
     if square.deed == NO_DEED:
         collect(game, player, square.bonus, Reason(Event.BONUS, player.seat, place))
@@ -109,9 +111,11 @@ def _follow_card(
 ) -> CardMoney:
     """Collect any salary that a card's move earns, and then settle its money."""
     card: CardMoney = equipment.card_money[drawn.deck, drawn.card]
-    story.tell(game, Reason(Event.CARD, player.seat, drawn.square), drawn.card)
+    event = Event.RULE if drawn.deck == equipment.tables.rules.deck else Event.CARD
+    reason = Reason(event, player.seat, drawn.square)
+    story.tell(game, reason, drawn.card)
     _collect_salaries(game, player, drawn.salaries)
-    cards.obey(game, player, card, drawn.square)
+    cards.obey(game, player, card, reason)
     return card
 
 
@@ -119,7 +123,7 @@ def _follow_card(
 def _terms_of_card(
     game: GameState, equipment: Equipment, card: CardMoney, place: int, dice: float
 ) -> Terms:
-    """The terms of rent that a roll's last card sets. It may call for a new throw."""
+    """The terms of rent where a card has led. It may call for a new throw."""
     new_throw = 0.0
     if card.dice_factor != NO_DICE_FACTOR and not _is_unsold_or_mortgaged(game, place):
         new_throw = equipment.totals[throw_dice(equipment.tables, game.luck)]

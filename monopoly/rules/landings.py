@@ -1,0 +1,201 @@
+"""What can happen to a piece that is put on a square: cards, jail, and the answers of `land`."""
+
+from fractions import Fraction
+from functools import cached_property
+from graphlib import CycleError, TopologicalSorter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from .._support.waiting import progress
+from ..board import Board, Card
+from ..errors import MAX_LANDINGS, InputError, within
+from .answers import CERTAIN, USUAL, Answer
+
+CAUSES = ("Go To Jail", "a card", "too many doubles", "a rule")
+BY_SQUARE, BY_CARD, BY_DOUBLES, BY_RULE = CAUSES
+
+
+class Step(NamedTuple):
+    """The piece is put on a square, and may get a card there; or it plays a card from `move`."""
+
+    square: int | None  # None for a card from `move`
+    card: Card | None = None
+    by_rule: bool = False  # whether the card is an answer of the rules, and not from a deck
+
+
+class Landing(NamedTuple):
+    """One way for a roll to play out after the dice."""
+
+    steps: tuple[Step, ...]
+    end: int  # the square on which it leaves the piece
+    chance: Fraction = CERTAIN
+    salaries: int = 0  # times that the cards take the piece to or past Go
+    jailed: bool = False
+    cause: str | None = None  # one of CAUSES, if this is what put the piece in jail
+
+    @property
+    def path(self) -> tuple[int, ...]:
+        """Each square that the piece is put on."""
+        return tuple(step.square for step in self.steps if step.square is not None)
+
+    @property
+    def cards(self) -> tuple[Card, ...]:
+        return tuple(step.card for step in self.steps if step.card is not None)
+
+    @property
+    def stops(self) -> list[tuple[int, Card | None]]:
+        """The squares that get to charge their rent or tax, each with any card that led there."""
+        found = []
+        brought_by: Card | None = None
+        for step in self.steps:
+            if step.square is not None and step.card is None:
+                found.append((step.square, brought_by))
+            brought_by = step.card
+        return found
+
+    def then(self, sequel: "Landing") -> "Landing":
+        """This, followed by another landing."""
+        return Landing(
+            self.steps + sequel.steps,
+            sequel.end,
+            self.chance if sequel.chance is CERTAIN else self.chance * sequel.chance,
+            self.salaries + sequel.salaries,
+            sequel.jailed,
+            sequel.cause,
+        )
+
+
+def salaries(board: Board, square: Any, distance: Any) -> np.ndarray:
+    """How often a move reaches or passes Go. Moving backward never does. It also takes arrays."""
+    size = len(board.squares)
+    laps = ((square - board.go) % size + np.maximum(distance, 0)) // size
+    return laps * (board.squares[board.go].kind == "go")
+
+
+def follow(board: Board, square: int, card: Card) -> tuple[int, int]:
+    """The place where a card puts the piece, and the salaries on the way.
+
+    The inside of the jail is a place of its own, after the last square.
+    """
+    if card.jail:
+        return len(board.squares), 0
+    if not card.moves:
+        return square, 0
+    distance = board.distance(square, card)
+    return (square + distance) % len(board.squares), int(salaries(board, square, distance))
+
+
+def is_move(card: Card) -> bool:
+    """Whether a card from `move` puts the piece on a square.
+
+    One that only pays or charges does not. A blank one does, since it is a move by 0.
+    """
+    return card.moves or not (card.cash or card.each_player or card.repairs)
+
+
+def into_jail(board: Board, cause: str) -> Landing:
+    jail = board.jail or 0
+    return Landing((Step(jail),), jail, jailed=True, cause=cause)
+
+
+class Landings:
+    """The landings on each square, given what `land` answers for each with some faces."""
+
+    def __init__(self, board: Board, answers: tuple[Answer, ...] | None = None) -> None:
+        self.board = board
+        self.size = len(board.squares)
+        self.answers = answers or (USUAL,) * self.size
+        self._first = [self._first_steps(square) for square in range(self.size)]
+        self._order = self._sorted()
+        self._moves: dict[tuple[int, Card], list[Landing]] = {}  # what `_after` has worked out
+        self.counts = [1] * self.size  # by square: how many there are, known before they are made
+        for square in self._order:
+            sequels = (self.counts[f.end] if self._goes_on(f) else 1 for f in self._first[square])
+            self.counts[square] = sum(sequels)
+        busiest = board.labels[self.counts.index(max(self.counts))]
+        what = f"routes (ways for cards to follow one another, most of all from {busiest})"
+        within(what, sum(self.counts), MAX_LANDINGS)
+
+    @cached_property
+    def on(self) -> list[list[Landing]]:
+        """By square."""
+        found: list[list[Landing]] = [[] for _ in range(self.size)]
+        total = sum(self.counts)
+        with progress("following the cards", total, total > 10_000) as bar:
+            for square in self._order:
+                for first in self._first[square]:
+                    if self._goes_on(first):
+                        found[square] += [first.then(sequel) for sequel in found[first.end]]
+                    else:
+                        found[square].append(first)
+                bar.update(len(found[square]))
+        return found
+
+    def of_move(self, square: int, answer: Answer) -> list[Landing]:
+        """Those of an answer of `move`. Each card is played out in full, and jail ends the list."""
+        found: list[Landing] = []
+        for script, chance in answer:
+            ways = [Landing((), square, chance)]
+            for card in script:
+                sequels = [self._after(way, card) for way in ways]
+                count = len(found) + sum(map(len, sequels))
+                within("routes (ways for moves to follow one another)", count, MAX_LANDINGS)
+                ways = [way.then(s) for way, each in zip(ways, sequels, strict=True) for s in each]
+            found += ways
+        return found
+
+    def _after(self, way: Landing, card: Card) -> list[Landing]:
+        """What one more card from `move` can add to a landing."""
+        if way.jailed:
+            return [Landing((), way.end, jailed=True, cause=way.cause)]
+        if (way.end, card) not in self._moves:
+            first = self._play(Step(None, card, by_rule=True), way.end, CERTAIN)
+            lands = is_move(card) and not first.jailed
+            sequels = [first.then(sequel) for sequel in self.on[first.end]] if lands else [first]
+            self._moves[way.end, card] = sequels
+        return self._moves[way.end, card]
+
+    def _first_steps(self, square: int) -> list[Landing]:
+        """What can happen on a square, up to the next square that a card leads to."""
+        printed = self.board.squares[square]
+        deck = self.board.decks[printed.deck] if printed.deck else ()
+        cards = sum(card.copies for card in deck)
+        found = []
+        for script, chance in self.answers[square]:
+            if script:
+                found.append(self._play(Step(square, script[0], by_rule=True), square, chance))
+            elif deck:
+                for card in deck:
+                    share = chance * Fraction(card.copies, cards)
+                    found.append(self._play(Step(square, card), square, share))
+            else:
+                stays = Landing((Step(square),), square, chance)
+                is_sent = printed.kind == "go_to_jail"
+                found.append(stays.then(into_jail(self.board, BY_SQUARE)) if is_sent else stays)
+        return found
+
+    def _play(self, step: Step, square: int, chance: Fraction) -> Landing:
+        """One step with a card, for a piece that stands on `square`."""
+        place, earned = follow(self.board, square, step.card or Card())
+        if place < self.size:
+            return Landing((step,), place, chance, earned)
+        cause = BY_RULE if step.by_rule else BY_CARD
+        return Landing((step,), square, chance).then(into_jail(self.board, cause))
+
+    def _goes_on(self, first: Landing) -> bool:
+        """Whether one of the `_first_steps` puts the piece on another square."""
+        card = first.steps[0].card
+        return card is not None and card.moves and not card.jail
+
+    def _sorted(self) -> list[int]:
+        """All squares, each after those that it leads to."""
+        leads_to = {
+            square: [first.end for first in steps if self._goes_on(first)]
+            for square, steps in enumerate(self._first)
+        }
+        try:
+            return list(TopologicalSorter(leads_to).static_order())
+        except CycleError as error:
+            circle = " to ".join(self.board.labels[i] for i in error.args[1][::-1])
+            raise InputError(f"its moves can go round for ever, from {circle}") from None
