@@ -255,3 +255,13 @@ def test_a_borrower_builds_on_credit_and_holds_out_for_its_price():
     assert price == pytest.approx(
         400 + 20 * (1100 * shares["Park Place"] + 1400 * shares["Boardwalk"])
     )
+
+
+def test_a_prisoner_who_cannot_raise_the_fine_tries_for_doubles():
+    moved = first_turn([Seat(40, "In Jail"), THIRD], [[1], [2]], turns=5)
+    assert moved == [("bankrupt", 0, "bank", 40)]
+    assert first_turn.story.query("event == 'bankrupt'").turn.item() == 5  # its third
+    assert first_turn([Seat(40, "In Jail"), THIRD], [[5], [5]]) == []
+    assert squares("roll") == ["Free Parking"]
+    paid = first_turn([Seat(20, "In Jail", ["Baltic"]), THIRD], [[4], [6]])
+    assert paid == [("mortgage", "bank", 0, 30), ("fine", 0, "bank", 50)]

@@ -57,10 +57,14 @@ def test_a_readers_copy_of_a_notebook(path, monkeypatch, one_cover_time):
 
 @pytest.mark.parametrize("text", GAMES)
 def test_seeded_games_stories_and_odds(text):
+    """But for those in which a prisoner went bankrupt without being allowed to try for doubles."""
     game, start = seeded_games.set_up(text)
-    assert list(seeded_games.summaries(game, start)) == GAMES[text]["games"]
+    released, corrected = GAMES[text]["games"], GAMES[text].get("bankrupt by a fine", [])
+    for number, summary in enumerate(seeded_games.summaries(game, start)):
+        assert summary == released[number] or number in corrected
     odds = game.odds(seeded_games.GAMES, seeded_games.SEED, seeded_games.ROUNDS, start)
-    assert (odds.chance * seeded_games.GAMES).round().tolist() == GAMES[text]["wins"]
+    wins = (odds.chance * seeded_games.GAMES).round()
+    assert (wins - GAMES[text]["wins"]).abs().sum() <= 2 * len(corrected)
 
 
 @pytest.mark.parametrize("path", sorted(HERE.glob("1.1.0/notebooks/*")), ids=lambda path: path.stem)

@@ -1,7 +1,8 @@
 """Paying what is owed, or going bankrupt."""
 
 from ..._support.compiled import large_step, step
-from . import computer, ownership, sales, sets, story
+from ...rules.deeds import RESALE_SHARE
+from . import computer, mortgages, ownership, sales, sets, story
 from .cash import cash_of, transfer
 from .seating import is_over
 from .state import BANK, POT, GameState, PlayerState
@@ -20,6 +21,17 @@ def pay(game: GameState, debtor: PlayerState, creditor: int, debt: float, reason
             go_bankrupt(game, debtor, creditor, reason.square)
             return
     transfer(game, debtor.seat, creditor, debt, reason)
+
+
+@large_step
+def can_raise(game: GameState, player: PlayerState, debt: float) -> bool:
+    """Whether a player could pay, by selling every building and mortgaging every deed."""
+    total = cash_of(game, player)
+    for number in sets.each(player.deeds):
+        deed = game.deeds[number]
+        total += deed.buildings * deed.house_price * RESALE_SHARE
+        total += 0 if deed.mortgaged else mortgages.loan(deed)
+    return total >= debt
 
 
 @large_step

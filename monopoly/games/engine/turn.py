@@ -20,7 +20,9 @@ def take_turn(game: GameState, equipment: Equipment, player: PlayerState) -> Non
     players_before = game.players_left
     if player.in_jail:
         prisoner: PieceState = equipment.states[player.state]
-        stays = computer.stays_in_jail(game, player)
+        stays = not _can_pay_the_fine(game, equipment, player) or computer.stays_in_jail(
+            game, player
+        )
         player.state = prisoner.if_staying if stays else prisoner.if_leaving
     while True:
         roll_once(game, equipment, player)
@@ -76,6 +78,12 @@ def land(game: GameState, player: PlayerState, place: int, terms: Terms) -> None
     else:
         due = rent.rent_due(game, deed, player, terms)
         debts.pay(game, player, deed.owner, due, Reason(Event.RENT, player.seat, place))
+
+
+@step
+def _can_pay_the_fine(game: GameState, equipment: Equipment, player: PlayerState) -> bool:
+    """A prisoner who cannot may still try for doubles, until the last attempt has failed."""
+    return equipment.piles.jail_cards[player.seat] > 0 or debts.can_raise(game, player, game.fine)
 
 
 @step
