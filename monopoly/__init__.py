@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from .games.player import Player
     from .games.position import Position
     from .games.seat import Seat
+    from .games.strategy import Strategy
+    from .games.tournament import tournament
     from .interactive import explorer
     from .model import Model
     from .rules.moves import State
@@ -36,6 +38,7 @@ __all__ = [
     "Seat",
     "Square",
     "State",
+    "Strategy",
     "classroom",
     "explorer",
     "export",
@@ -44,6 +47,7 @@ __all__ = [
     "looks",
     "money",
     "plots",
+    "tournament",
 ]
 _HOMES = {
     "EDITIONS": "board",
@@ -60,7 +64,9 @@ _HOMES = {
     "Seat": "games.seat",
     "Square": "board",
     "State": "rules.moves",
+    "Strategy": "games.strategy",
     "explorer": "interactive",
+    "tournament": "games.tournament",
 }
 
 # Released import paths, such as `monopoly.player`, whose code now lives elsewhere.

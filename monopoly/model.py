@@ -113,6 +113,9 @@ class Model:
     def __reduce__(self) -> tuple[Any, ...]:
         return Model, tuple(getattr(self, field.name) for field in dataclasses.fields(self))
 
+    def __deepcopy__(self, memo: dict[int, Any]) -> "Model":
+        return self  # as it never changes
+
     def __str__(self) -> str:
         words = [self.board.name, naming.dice_words(self.dice), f"jail: {self.jail}"]
         if self.max_doubles != 3:

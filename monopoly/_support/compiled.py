@@ -80,12 +80,14 @@ def calls_python(function: Function) -> Function:
 
 
 def announcing(function: Any, message: str) -> AbstractContextManager[None]:
-    """Inside it, `message` is printed if `function` has to be compiled, and not if it is cached."""
+    """Inside it, `message` is printed once if a function, or one of several, is not cached."""
+    watched = list(function) if isinstance(function, tuple) else [function]
 
     class Notice(event.Listener):
         def on_start(self, started: Any) -> None:
-            if started.data["dispatcher"] is function:
+            if started.data["dispatcher"] in watched:
                 print(message, file=sys.stderr)
+                watched.clear()
 
         def on_end(self, _: Any) -> None:
             pass

@@ -51,8 +51,13 @@ def _parser() -> Parser:
     option = made[_odds].add_argument
     option("--games", type=int, default=20_000, help="games to play (default: 20000)")
     option("--seed", type=int, default=1)
-    option("--rounds", type=int, default=1000, help="when to give a game up (default: 1000)")
-    option("--trade", nargs=2, metavar=("A", "B"), help="two seats, by name or from 0")
+    option("--rounds", type=int, help="when to give a game up (default: 1000; for advice, 500)")
+    option("--players", metavar="KIND", help="who plays on: default, never-trading or strong")
+    question = made[_odds].add_mutually_exclusive_group().add_argument
+    question("--trade", nargs=2, metavar=("A", "B"), help="two seats, by name or from 0")
+    question("--advise", action="store_true", help="rank what a seat can do now")
+    question("--bid", metavar="STREET", help="the most that a seat should pay for it")
+    option("--seat", help="whom to advise, by name or from 0 (default: the one to move)")
     for name, who in (("--gives", "A"), ("--takes", "B")):
         option(name, action="append", default=[], metavar="DEED", help=f"one that {who} hands over")
     option("--pays", type=float, default=0, metavar="SUM", help="from A to B; negative for B to A")

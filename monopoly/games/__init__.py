@@ -1,5 +1,6 @@
 """Whole games: players with money, played to the end. docs/games.md is the manual.
 
-`game`, `player` and `position` are what users call. `engine/` is the rule book. `setup` lays out
-a game for it, `session` runs it, and `outcome` reads off what happened.
+`game`, `player`, `strategy`, `tournament` and `position` are what users call. `engine/` is the rule
+book. `setup` lays out a game for it, `session` runs it, and `outcome` reads off what happened.
+`host` and `view` stand between it and a user's strategy. `trades` and `advice` compare positions.
 """

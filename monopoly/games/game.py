@@ -17,6 +17,7 @@ from . import trades
 from .player import Player
 from .position import Position
 from .seat import Seat
+from .strategy import Entrant, check_kind, check_methods
 from .trades import Z
 
 if TYPE_CHECKING:
@@ -51,7 +52,7 @@ class Game:
     ----------
     model : Model, optional
         By default, the standard one.
-    players : int or list of Player
+    players : int, or list of Player and Strategy
         So many default players, or the players in seat order.
     cash, houses, hotels : numbers
         Each player's cash at the start, and the bank's buildings.
@@ -68,7 +69,7 @@ class Game:
     """
 
     model: Model
-    players: tuple[Player, ...]
+    players: tuple[Entrant, ...]
     cash: float
     houses: int
     hotels: int
@@ -80,7 +81,7 @@ class Game:
     def __init__(
         self,
         model: Model | None = None,
-        players: int | Sequence[Player] = 4,
+        players: int | Sequence[Entrant] = 4,
         cash: float = CASH,
         houses: int = 32,
         hotels: int = 12,
@@ -138,7 +139,7 @@ class Game:
         """
         games = whole("games", games, 1, errors.MAX_GAMES)
         threads = None if threads is None else whole("threads", threads, 1, 1024)
-        return self._session(seed, rounds, start).play(games, threads)
+        return self.session(seed, rounds, start).play(games, threads)
 
     def odds(
         self,
@@ -204,6 +205,26 @@ class Game:
         most = start.seats[buyer].cash
         return trades.prices(lambda price: against(traded(price)), buyer, seller, least, most)
 
+    def advise(
+        self,
+        position: Position,
+        seat: int | str | None = None,
+        games: int = 20_000,
+        seed: int | None = None,
+        rounds: int = 500,
+    ) -> pd.DataFrame:
+        """What each sensible move adds to a seat's chance, at three kinds of table; best first.
+
+        By default, the seat is the one to move. docs/games.md explains the columns.
+
+        >>> p = mp.Position([mp.Seat(400, owns={"orange": 2}), mp.Seat(400, "Jail", ["red"])], 1)
+        >>> mp.Game().advise(p, seat=0, games=2000, seed=1).index[0]
+        'build 4 on orange'
+        """
+        from . import advice
+
+        return advice.advise(self, position, seat, games, seed, rounds)
+
     def story(
         self, seed: int, game: int = 0, rounds: int = 1000, start: Position | None = None
     ) -> pd.DataFrame:
@@ -214,7 +235,7 @@ class Game:
         """
         rounds = whole("rounds", rounds, 0, errors.MAX_ROUNDS)
         within("rounds in a story", rounds, errors.MAX_ROUNDS // 10)
-        return self._session(whole("seed", seed, 0, 2**128), rounds, start).story(_number(game))
+        return self.session(whole("seed", seed, 0, 2**128), rounds, start).story(_number(game))
 
     def positions(
         self, games: int | Sequence[int], seed: int, rounds: int, start: Position | None = None
@@ -224,7 +245,7 @@ class Game:
         >>> mp.Game().positions([7], seed=1, rounds=0)[0].seats[0].cash
         1500
         """
-        session = self._session(whole("seed", seed, 0, 2**128), rounds, start)
+        session = self.session(whole("seed", seed, 0, 2**128), rounds, start)
         if not isinstance(games, Iterable):
             games = range(whole("games", games, 1, 10**6))
         return [session.position(_number(game)) for game in games]
@@ -251,14 +272,15 @@ class Game:
 
         return compare
 
-    def _session(self, seed: int | None, rounds: int, start: Position | None) -> "Session":
+    def session(self, seed: int | None, rounds: int, start: Position | None) -> "Session":
+        """For the package's own use: the engine, ready to play from `start`."""
         from .session import Session  # which loads numba
 
         players = self.players
         start = Position([Seat(self.cash)] * len(players)) if start is None else start
         expect("start", start, Position)
         if len(start.seats) != len(players):
-            if len(set(players)) > 1:
+            if any(player != players[0] for player in players):
                 raise InputError(
                     f"start: has {len(start.seats)} seats, and the game {len(players)} players"
                 )
@@ -271,10 +293,11 @@ def _number(game: int) -> int:
     return whole("game", game, 0, errors.MAX_GAMES - 1)
 
 
-def _seated(players: int | Sequence[Player]) -> tuple[Player, ...]:
+def _seated(players: int | Sequence[Entrant]) -> tuple[Entrant, ...]:
     if not isinstance(players, list | tuple):
         return (Player(),) * whole("players", players, 2, errors.MAX_PLAYERS)
     whole("players", len(players), 2, errors.MAX_PLAYERS)
     for player in players:
-        expect("players: each", player, Player)
+        check_kind("players: each", player)
+        check_methods(player)
     return tuple(players)

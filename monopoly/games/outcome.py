@@ -68,7 +68,9 @@ def _detail(model: Model, cards: dict[str | None, list[str]], line: Line) -> str
     return ", ".join(words)
 
 
-def position(model: Model, game: GameState, piles: Piles, start: Position) -> Position:
+def position(
+    model: Model, game: GameState, piles: Piles, start: Position, to_move: int | str
+) -> Position:
     """Where a game stands that began at `start`."""
     seats = [
         _seat(model, game, game.players[k], piles.jail_cards[k], seat.name)
@@ -79,12 +81,14 @@ def position(model: Model, game: GameState, piles: Piles, start: Position) -> Po
         for group in model.board.groups.values()
     ]
     uneven = any(max(group) - min(group) > 1 for group in heights)
-    return Position(seats, start.to_move, game.cash[POT], uneven)
+    return Position(seats, to_move, game.cash[POT], uneven)
 
 
 def _seat(
     model: Model, game: GameState, player: PlayerState, jail_cards: int, name: str | None
 ) -> Seat:
+    if player.out:  # in the middle of a turn, its deeds and cards may not have gone yet
+        return Seat(square=_square(model, player), name=name, out=True)
     labels = model.board.labels
     owns: dict[str, int | str] = {}
     mortgaged = []
@@ -95,7 +99,7 @@ def _seat(
             if deed.mortgaged:
                 mortgaged.append(labels[i])
     cash = game.cash[player.seat]
-    return Seat(cash, _square(model, player), owns, mortgaged, jail_cards, name, bool(player.out))
+    return Seat(cash, _square(model, player), owns, mortgaged, jail_cards, name)
 
 
 def _square(model: Model, player: PlayerState) -> str | State:

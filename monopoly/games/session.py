@@ -1,5 +1,7 @@
 """Running the engine: games from one position with one seed, singly or on all cores."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,16 +12,18 @@ from .._support.compiled import announcing
 from ..errors import InputError
 from ..simulate.piles import Piles
 from . import outcome, setup
-from .engine import story
+from .engine import acts, asking, story
 from .engine.play import RESULTS, Series, play_games
 from .engine.state import NOBODY, GameState
-from .player import Player
+from .host import Host
 from .position import Position
+from .strategy import Entrant, own_decisions
 
 if TYPE_CHECKING:
     from .game import Game
 
 COMPILING = "Compiling the game. This takes up to a minute, and is then cached."
+ACTS = (acts.attempt, acts.swap, acts.usual_answer, acts.usually_accepts)
 
 
 class Session:
@@ -28,20 +32,22 @@ class Session:
     def __init__(
         self,
         settings: "Game",
-        players: tuple[Player, ...],
+        players: tuple[Entrant, ...],
         start: Position,
         seed: int | None,
         rounds: int,
     ) -> None:
         self.model = settings.model
+        self.players = players
         self.start = start
+        self.in_python = any(map(own_decisions, players))
         self.equipment = setup.equipment(self.model, settings.decks, len(players))
         jail_cards = np.array([seat.jail_cards for seat in start.seats], np.int64)
         printed = self.equipment.piles.is_jail_card.sum()
         if settings.decks == "piles" and jail_cards.sum() > printed:
             raise InputError(f"jail_cards: {jail_cards.sum()} are held, of only {printed}")
-        key = np.random.SeedSequence(seed).generate_state(4, np.uint64)
-        self.series = Series(key, 0, rounds, jail_cards)
+        self.seed = np.random.SeedSequence(seed)
+        self.series = Series(self.seed.generate_state(4, np.uint64), 0, rounds, jail_cards)
         self.opening = setup.opening(settings, players, start)
         with announcing(play_games, COMPILING):  # in this thread, where Ctrl-C can stop it
             self._run(0, _room_for_results(0), waiting.new_signal())
@@ -49,7 +55,7 @@ class Session:
     def play(self, count: int, threads: int | None) -> pd.DataFrame:
         """A row for each of the first so many games."""
         results = _room_for_results(count)
-        share = max(count // 64, 500)  # of the games, for one task
+        share = 100 if self.in_python else max(count // 64, 500)  # of the games, for one task
 
         def work(first: int, signal: np.ndarray) -> None:
             part = _room_for_results(min(share, count - first))
@@ -57,10 +63,21 @@ class Session:
             results[:, first : first + share] = part
 
         bar = waiting.progress("playing", count)
-        waiting.in_threads(work, range(0, count, share), threads, bar)
+        if self.in_python:  # which runs in this thread, where a debugger and Ctrl-C can reach it
+            waiting.in_turn(work, range(0, count, share), bar)
+        else:
+            waiting.in_threads(work, range(0, count, share), threads, bar)
         columns = dict(zip(RESULTS, results, strict=True))
         columns["winner"] = pd.arrays.IntegerArray(columns["winner"], columns["winner"] == NOBODY)
         return pd.DataFrame(columns, pd.RangeIndex(count, name="game"), copy=False)
+
+    def order(self, seat: int, stays: bool | None) -> None:
+        """Keep a seat from managing until the others have moved, and settle whether it `stays`."""
+        game: GameState = self.opening[0]
+        orders = game.players[seat].orders
+        orders.leaves_things_alone = seat == self.start.to_move
+        orders.jail_is_chosen = stays is not None
+        orders.stays = bool(stays)
 
     def story(self, number: int) -> pd.DataFrame:
         lines: list[story.Line] = []
@@ -73,7 +90,7 @@ class Session:
 
     def position(self, number: int) -> Position:
         game, piles = self._run(number, _room_for_results(1), waiting.new_signal())
-        return outcome.position(self.model, game, piles, self.start)
+        return outcome.position(self.model, game, piles, self.start, self.start.to_move)
 
     def _run(
         self, first: int, results: np.ndarray, signal: np.ndarray, telling: bool = False
@@ -84,8 +101,24 @@ class Session:
         game.telling = telling
         equipment = self.equipment.copy()
         series = self.series._replace(first=first)
-        play_games(box, setup.changing_part(box), equipment, series, results, signal)
+        with self._hosting(box, equipment.piles) if self.in_python else nullcontext():
+            play_games(box, setup.changing_part(box), equipment, series, results, signal)
         return game, equipment.piles
+
+    @contextmanager
+    def _hosting(self, box: np.ndarray, piles: Piles) -> Iterator[None]:
+        """Inside it, the engine's questions go to the strategies."""
+        before = asking.host.set(
+            Host(self.model, self.players, self.start, box, piles, self._replay)
+        )
+        try:
+            with announcing(ACTS, "Compiling a strategy's acts. This too is then cached."):
+                yield
+        finally:
+            asking.host.reset(before)
+
+    def _replay(self, number: int) -> str:
+        return f"call story(seed={self.seed.entropy}, game={number}) with the same table and start."
 
 
 def _room_for_results(games: int) -> np.ndarray:

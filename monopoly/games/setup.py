@@ -20,6 +20,7 @@ from .holdings import in_full
 from .player import Player
 from .position import Position
 from .remembered import remembered
+from .strategy import Entrant, habits_of, own_decisions
 
 if TYPE_CHECKING:
     from .game import Game
@@ -38,14 +39,14 @@ def equipment(model: Model, decks: str, players: int) -> Equipment:
     return equipment_of(*both_policies(model), decks == "piles", players)
 
 
-def opening(settings: "Game", players: tuple[Player, ...], start: Position) -> np.ndarray:
+def opening(settings: "Game", players: tuple[Entrant, ...], start: Position) -> np.ndarray:
     """An array of one GameState, which stands at `start`."""
     model = settings.model
     box = _unsold(model).copy()
     game = cast(GameState, box[0])
     _set_house_rules(game, settings, start)
     _seat_players(game, model, players, start)
-    if any(player.jail == "weigh" for player in players):
+    if any(habits_of(player).jail == "weigh" for player in players):
         game.jail_break_even = _break_even(model)
     play.deal(box, len(model.board.properties), _holdings(settings, start))
     return box
@@ -133,13 +134,14 @@ def _set_house_rules(game: GameState, settings: "Game", start: Position) -> None
 
 
 def _seat_players(
-    game: GameState, model: Model, players: tuple[Player, ...], start: Position
+    game: GameState, model: Model, players: tuple[Entrant, ...], start: Position
 ) -> None:
     leave, stay = both_policies(model)
     game.seats = len(players)
     game.players_left = sum(not seat.out for seat in start.seats)
     game.first = int(start.to_move)
-    for k, (habits, seat) in enumerate(zip(players, start.seats, strict=True)):
+    for k, (entrant, seat) in enumerate(zip(players, start.seats, strict=True)):
+        habits = habits_of(entrant)
         square = in_full(model.board, seat.square, range(stay.size))
         state = find_state(stay, square, f"seat {k}, square")
         player = game.players[k]
@@ -152,6 +154,8 @@ def _seat_players(
         player.changes_seen = -1  # so it looks at the rents before its first decision
         game.cash[k] = seat.cash
         _copy_habits(player.habits, habits, model)
+        for decision in own_decisions(entrant):
+            setattr(player.in_python, decision, True)
         game.estimates[k] = _estimates(model, habits.rolls)
 
 

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 Z = 1.959963984540054  # 95% of a normal distribution lies within so many standard deviations
+ENOUGH = 100  # games that differ, from which the normal interval is trusted
 GRID = 7
 HALVINGS = 3
 
@@ -21,10 +22,21 @@ def compare(before: np.ndarray, after: np.ndarray, seats: int) -> pd.DataFrame:
         won_before = before == seat
         won_after = after == seat
         change = 1.0 * won_after - won_before
-        mean = change.mean()
-        margin = Z * change.std() / len(change) ** 0.5
-        rows.append((won_before.mean(), won_after.mean(), mean, mean - margin, mean + margin))
+        rows.append((won_before.mean(), won_after.mean(), change.mean(), *interval(change)))
     return pd.DataFrame(rows, seat_index(seats), ["before", "after", "change", "low", "high"])
+
+
+def interval(change: np.ndarray, z: float = Z) -> tuple[float, float]:
+    """The 95% interval for the mean of changes that are each -1, 0 or 1.
+
+    The normal interval fails when few games differ, and has no width when none does. Then we add
+    one game that changed each way: Bonett and Price, "Adjusted Wald Confidence Interval for a
+    Difference of Binomial Proportions Based on Paired Data", 2012.
+    """
+    if np.count_nonzero(change) < ENOUGH or change.min() == change.max():
+        change = np.append(change, [-1, 1])
+    margin = z * change.std() / len(change) ** 0.5
+    return max(change.mean() - margin, -1), min(change.mean() + margin, 1)
 
 
 def seat_index(seats: int) -> pd.Index:
@@ -62,3 +74,28 @@ def prices(
     tables = [at((rows["from"][0] + rows["to"][0]) / 2), *tried.values()]
     clear = any((table.low.loc[[buyer, seller]] > 0).all() for table in tables)
     return pd.DataFrame.from_dict(rows, "index", columns=["price", "low", "high"]).iloc[: 2 * clear]
+
+
+def limit(gain: Callable[[float], pd.Series], most: float) -> list[float]:
+    """The highest price, up to `most`, at which a buyer still gains; and its 95% interval.
+
+    `gain(price)` is the buyer's row of `compare`. We try a grid, and then halve the step in which
+    the gain passes zero.
+    """
+    tried = {price: gain(price) for price in np.unique(np.linspace(0, most, GRID))}
+
+    def step(column: str) -> list[float]:
+        """The last price with a gain and the next one; or just one, at either end."""
+        grid = sorted(tried)
+        gaining = [k for k, price in enumerate(grid) if tried[price][column] > 0]
+        return grid[gaining[-1] : gaining[-1] + 2] if gaining else grid[:1]
+
+    for _ in range(HALVINGS):
+        if (middle := float(np.mean(step("change")))) not in tried:
+            tried[middle] = gain(middle)
+
+    def crossing(column: str) -> float:
+        losses = [-tried[price][column] for price in step(column)]
+        return float(np.interp(0, losses, step(column)))
+
+    return [crossing(column) for column in ("change", "low", "high")]

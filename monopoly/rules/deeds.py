@@ -22,14 +22,20 @@ NO_DICE_FACTOR = -1.0  # for a card that does not have the dice thrown again
 
 
 class Obstacle(IntEnum):
-    """What may keep a player from putting up a building."""
+    """What may keep a player from putting up a building, or from some other act on a deed."""
 
     NONE = 0
     NO_ROOM = 1  # the street has all that it can take
     NO_STOCK = 2  # the bank has none left
     NOT_HELD = 3  # the player lacks part of the group
     MORTGAGED = 4  # part of the group is
-    UNEVEN = 5  # another street of the group has fewer
+    UNEVEN = 5  # another street of the group has fewer buildings; or, for a sale, more
+    NOT_OWNED = 6  # the deed is not the player's
+    NO_CASH = 7
+    NO_BUILDING = 8  # there is none to sell
+    BUILT = 9  # the group has buildings
+    IS_MORTGAGED = 10  # already
+    NOT_MORTGAGED = 11
 
 
 class Deeds(NamedTuple):

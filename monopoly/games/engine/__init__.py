@@ -12,13 +12,16 @@ Each file is one heading, and uses only those above it:
     mortgages   mortgaging a deed, and lifting the mortgage
     building    houses and hotels
     rent        what a visitor owes
-    computer    what the built-in player decides; it states no rule
+    asking      putting a question to a strategy that is written in Python
+    computer    what the built-in player decides
+    decisions   which of those two decides
     sales       buying from the bank, and auctions
     debts       paying, or going bankrupt
     equipment   the dice, board and cards, as tables
     cards       the money on a card
     turn        one turn, roll by roll
     play        whole games
+    acts        what a strategy can do after its turn, and what may stop it
 
 How a piece moves is not decided here, but looked up in tables that `rules/moves.py` makes.
 The arithmetic of a title deed and of even building is shared with the rest of the package, and

@@ -1,4 +1,4 @@
-"""What the rules allow to be done with each deed: mortgaging it, and building on it.
+"""What the rules allow to be done with each deed: mortgaging it, building, and selling.
 
 The answers are kept as sets in the GameState, and worked out again when a deed changes.
 """
@@ -27,7 +27,7 @@ def review(game: GameState, deed: Deed) -> None:
 def _review_mortgaging(game: GameState, group: Group) -> None:
     """A deed can be mortgaged once, and only while its group has no buildings."""
     sets.remove_all(game.mortgageable, group.deeds)
-    if not sets.overlap(group.deeds, game.built):
+    if not has_buildings(game, group):
         sets.add_difference(game.mortgageable, group.deeds, game.mortgaged)
 
 
@@ -57,3 +57,32 @@ def fewest_buildings(game: GameState, group: Group) -> int:
     for number in sets.each(group.deeds):
         fewest = min(fewest, game.deeds[number].buildings)
     return fewest
+
+
+@step
+def has_buildings(game: GameState, group: Group) -> bool:
+    """If so, none of its deeds can be mortgaged or traded."""
+    return sets.overlap(group.deeds, game.built)
+
+
+@step
+def obstacle_to_building(game: GameState, street: Deed) -> Obstacle:
+    """Why a deed is not among the `buildable`, if it is not."""
+    if street.most_buildings == 0:
+        return Obstacle.NO_ROOM
+    obstacle = obstacle_in_group(game, street)
+    if obstacle != Obstacle.NONE:
+        return obstacle
+    fewest = fewest_buildings(game, game.groups[street.group])
+    return street_obstacle(street.buildings, street.most_buildings, fewest)
+
+
+@step
+def obstacle_to_selling(game: GameState, street: Deed) -> Obstacle:
+    """Selling is even too: a building must come from a street that has the most in its group."""
+    if street.buildings == 0:
+        return Obstacle.NO_BUILDING
+    for number in sets.each(game.groups[street.group].deeds):
+        if game.deeds[number].buildings > street.buildings:
+            return Obstacle.UNEVEN
+    return Obstacle.NONE

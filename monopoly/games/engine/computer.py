@@ -1,9 +1,12 @@
-"""What the built-in player decides, from its habits and what is in view. No rule is stated here."""
+"""What the built-in player decides, from its habits and what is in view."""
 
 import math
 
+import numpy as np
+
 from ..._support.compiled import large_step, step
 from . import building, mortgages, ownership, rent, sets
+from .asking import Question, ask
 from .cash import cash_of, transfer
 from .state import NO_DEED, NO_GROUP, Deed, GameState, JailPolicy, PlayerState
 from .story import Event, Reason
@@ -123,6 +126,40 @@ def stays_in_jail(game: GameState, player: PlayerState) -> bool:
     return player.habits.jail == JailPolicy.STAY
 
 
+# Answering a strategy's offer
+
+
+@large_step
+def accepts(
+    game: GameState, player: PlayerState, gains: np.ndarray, loses: np.ndarray, paid: float
+) -> bool:
+    """Whether what it `gains` and is `paid` meets its asking prices for the deeds that it `loses`.
+
+    It never breaks up a whole group of its own, and pays only from spare cash.
+    """
+    if not player.habits.trades or -paid > max(spare_cash(game, player), 0.0):
+        return False
+    asked = 0.0
+    for number in loses:
+        if ownership.is_in_whole_group(game, game.deeds[number]):
+            return False
+        asked += asking_price(game, player, game.deeds[number])
+    offered = paid
+    for number in gains:
+        offered += _worth_of(game, player, game.deeds[number], loses)
+    return offered >= asked
+
+
+@step
+def _worth_of(game: GameState, player: PlayerState, deed: Deed, loses: np.ndarray) -> float:
+    """The list price of a deed that it is offered; or for a group's last street, its own price."""
+    completes = ownership.lacks_just_one(game.groups[deed.group], player)
+    for number in loses:
+        completes = completes and game.deeds[number].group != deed.group
+    worth = asking_price(game, player, deed) if completes else deed.price
+    return worth - deed.lifting_cost if deed.mortgaged else worth
+
+
 # After its turn
 
 
@@ -152,18 +189,28 @@ def _could_spend(game: GameState, player: PlayerState) -> bool:
 
 @large_step
 def _complete_groups(game: GameState, player: PlayerState) -> None:
-    """Buy the last street of each group that it can, at the holder's asking price."""
+    """Buy the last street of each group that it can, at the holder's asking price.
+
+    A strategy that answers offers is made one. If its habits name no price, that is the list price.
+    """
     for number in sets.each_in_both(player.lacks, game.sold):
         deed = game.deeds[number]
         holder = game.players[deed.owner]
-        if not holder.habits.trades:
+        if not holder.habits.trades and not holder.in_python.accepts:
             continue
-        price = asking_price(game, holder, deed)
-        if _would_pay(game, player, deed, price):
+        price = asking_price(game, holder, deed) if holder.habits.trades else deed.price
+        if _would_pay(game, player, deed, price) and _agrees(game, holder, deed, price):
             borrow(game, player, price, deed.group)
             ownership.hand_over(game, deed, player)
             reason = Reason(Event.TRADE, player.seat, deed.square)
             transfer(game, player.seat, holder.seat, price, reason)
+
+
+@step
+def _agrees(game: GameState, holder: PlayerState, deed: Deed, price: float) -> bool:
+    if not holder.in_python.accepts:
+        return True
+    return ask(game, Question.ACCEPTS, holder, deed.number, price) == 1
 
 
 @step
@@ -272,7 +319,7 @@ def raise_cash(game: GameState, player: PlayerState, debt: float) -> None:
 
 @step
 def _most_built(game: GameState, player: PlayerState) -> int:
-    """The cheapest of its streets with the most buildings."""
+    """The cheapest of its streets with the most buildings. That keeps selling even."""
     best = NO_DEED
     most = 0
     for number in sets.each_in_both(player.deeds, game.built):

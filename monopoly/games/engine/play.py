@@ -77,6 +77,7 @@ def play_games(
 @step
 def _shuffle_and_seed(game: GameState, equipment: Equipment, series: Series, number: int) -> None:
     """The key and a game's number fix all its luck."""
+    game.number = number
     streams = STREAMS_PER_GAME * number
     for seat in range(game.seats):
         player = game.players[seat]

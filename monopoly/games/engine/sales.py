@@ -1,7 +1,7 @@
 """Buying from the bank, and auctions."""
 
 from ..._support.compiled import large_step, step
-from . import computer, ownership
+from . import decisions, ownership
 from .cash import transfer
 from .seating import player_after
 from .state import BANK, Deed, GameState, PlayerState
@@ -13,7 +13,8 @@ LOWEST_BID = 1.0
 @large_step
 def offer_for_sale(game: GameState, deed: Deed, player: PlayerState) -> None:
     """Whoever lands on an unsold deed may buy it at its price. If not, it is auctioned."""
-    if computer.buys(game, player, deed):
+    if decisions.buys(game, player, deed):
+        decisions.find_cash(game, player, deed, deed.price, player.in_python.buys)
         _sell(game, deed, player, deed.price, Event.BUY)
     else:
         auction(game, deed, player)
@@ -34,17 +35,17 @@ def auction(game: GameState, deed: Deed, first: PlayerState) -> None:
         bidder = player_after(game, first.seat, count)
         if bidder.out:
             continue
-        limit = computer.bid(game, bidder, deed)
+        limit = decisions.bid(game, bidder, deed)
         price = max(price, min(limit, highest))
         if limit > highest:
             winner = bidder
             highest = limit
     if highest >= LOWEST_BID:
+        decisions.find_cash(game, winner, deed, price, winner.in_python.bid)
         _sell(game, deed, winner, price, Event.AUCTION)
 
 
 @step
 def _sell(game: GameState, deed: Deed, buyer: PlayerState, price: float, event: Event) -> None:
-    computer.borrow(game, buyer, price, deed.group)
     ownership.hand_over(game, deed, buyer)
     transfer(game, buyer.seat, BANK, price, Reason(event, buyer.seat, deed.square))

@@ -82,6 +82,24 @@ class Habits(Record):
     jail: int  # a JailPolicy
 
 
+class InPython(Record):
+    """Which decisions a user's `mp.Strategy` makes for a seat. Its habits make the rest."""
+
+    buys: bool
+    bid: bool
+    stays_in_jail: bool
+    accepts: bool
+    manages: bool
+
+
+class Orders(Record):
+    """What a player has been told to do in its next turn, so that a move can be tried out."""
+
+    jail_is_chosen: bool  # whether `stays` decides
+    stays: bool  # in jail, instead of paying
+    leaves_things_alone: bool  # it does not trade, lift or build after that turn
+
+
 class PlayerState(Record):
     """One player."""
 
@@ -97,6 +115,8 @@ class PlayerState(Record):
     deeds: DeedSet  # all that it owns
     lacks: DeedSet  # streets that would each complete a colour group for it
 
+    in_python: InPython  # the decisions that are put to a strategy
+    orders: Orders  # for its next turn only
     habits: Habits  # how the computer plays this seat
     cushion: float  # the cash that those habits keep in hand
     expected_rent: float  # what it expects to owe in an average roll
@@ -114,8 +134,10 @@ class Estimates(Record):
 class GameState(Record):
     """The whole game."""
 
+    number: int  # among the games of its seed
     seats: int  # how many players began it
     first: int  # the seat that begins each round
+    mover: Index  # the seat whose turn it is
     players_left: int  # how many are not out
     rounds: int  # begun so far
     turns: int  # begun so far, by all players together

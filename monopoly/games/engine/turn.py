@@ -4,7 +4,7 @@ from ..._support.compiled import step
 from ...rules.deeds import NO_DICE_FACTOR
 from ...simulate.piles import hand_in_jail_card
 from ...simulate.roll import NO_STOP, Drawn, Roll, play_out, throw_dice
-from . import cards, computer, debts, rent, sales, story
+from . import cards, debts, decisions, rent, sales, story
 from .cash import collect, transfer
 from .equipment import CardMoney, Equipment, PieceState
 from .rent import Terms
@@ -17,12 +17,12 @@ from .story import Event, Reason
 def take_turn(game: GameState, equipment: Equipment, player: PlayerState) -> None:
     """A prisoner chooses whether to pay. The player rolls, again after a double; then manages."""
     game.turns += 1
+    game.mover = player.seat
     players_before = game.players_left
     if player.in_jail:
         prisoner: PieceState = equipment.states[player.state]
-        stays = not _can_pay_the_fine(game, equipment, player) or computer.stays_in_jail(
-            game, player
-        )
+        can_pay = _can_pay_the_fine(game, equipment, player)
+        stays = decisions.stays_in_jail(game, player) if can_pay else True
         player.state = prisoner.if_staying if stays else prisoner.if_leaving
     while True:
         roll_once(game, equipment, player)
@@ -32,7 +32,7 @@ def take_turn(game: GameState, equipment: Equipment, player: PlayerState) -> Non
     if game.players_left < players_before:
         _take_back_jail_cards(game, equipment)
     if can_play_on(game, player):
-        computer.manage(game, player)
+        decisions.manage(game, player)
 
 
 @step

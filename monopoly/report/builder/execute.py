@@ -68,6 +68,7 @@ def side_by_side(jobs: Sequence[Callable[[KernelManager], T]]) -> list[T]:
 def _environment() -> dict[str, str]:
     settings = {
         "OPENBLAS_NUM_THREADS": "1",  # idle threads would slow the other kernels
+        "TQDM_DISABLE": "1",  # a bar would be stored among the outputs
         "MPLBACKEND": "module://matplotlib_inline.backend_inline",
     }
     if PACKAGE.parent.name != "site-packages":
