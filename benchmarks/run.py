@@ -75,6 +75,16 @@ class SpeedDie(mp.Rules):
         return super().move(state, faces)
 
 
+class Buyer(mp.Strategy):
+    """The default player's buying and bidding, in Python."""
+
+    def buys(self, view: Any, square: str) -> bool:
+        return view.cash - 200 >= view.price(square)
+
+    def bid(self, view: Any, square: str) -> float:
+        return min(view.price(square), view.cash - 200)
+
+
 def python(code: str) -> list[float]:
     """What a new process prints."""
     return json.loads(subprocess.check_output([sys.executable, "-c", code]))
@@ -203,6 +213,15 @@ def whole_games() -> Iterator[str]:
     name = f"10⁵ games of four, {played:,} rolls | `simulate`, as many rolls"
     yield row(name, one, bare * played / rolls, 1 / 15, memory)
     yield row("the same on two threads | one thread", two, one, 1.7, memory)
+
+    mixed = game.replace(players=[Buyer(), *game.players[1:]])
+    (python_seat, theirs), (compiled, ours) = seconds(
+        5, lambda: mixed.play(10_000, seed=1), lambda: game.play(10_000, seed=1, threads=1)
+    )
+    if not ours.equals(theirs):
+        sys.exit("The answers differ: a strategy in Python")
+    name = "10⁴ games, one seat buying and bidding in Python | all compiled, one thread"
+    yield row(name, python_seat, compiled, 1 / 40, ["–", "–"])
 
 
 def row(name: str, ours: float, theirs: float, target: float, memory: list[str]) -> str:

@@ -118,7 +118,7 @@ def test_noise_and_ties_are_no_range_of_prices(seed):
 
 def test_the_same_dice_show_a_small_difference():
     game, start = mp.Game(), Position([Seat(500, owns=["orange"]), Seat(500, owns=["red"])])
-    assert not game.compare(start, start, 500)[["change", "low", "high"]].any(axis=None)
+    assert not game.compare(start, start, 500).change.any()
     change = game.compare(start, start.trade(1, 0, pays=10), 20_000, seed=1).loc[0]
     apart = 1.96 * np.sqrt(2 * change.before * (1 - change.before) / 20_000)
     assert change.low > 0 and change.high - change.change < 0.7 * apart

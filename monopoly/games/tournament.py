@@ -113,14 +113,22 @@ def seatings(entrants: int, seats: int, most: int, rng: np.random.Generator) -> 
     met = np.zeros((entrants, entrants))
     chosen = []
     for _ in range(circles):
-        candidates = [rng.permutation(entrants)[windows] for _ in range(40)]
-        tables = min(candidates, key=lambda tables: (met * _meetings(tables)).sum())
-        met += _meetings(tables)
+        tables = _freshest_circle(met, windows, rng)[windows]
+        np.add.at(met, (tables[:, :, None], tables[:, None, :]), 1)
         chosen.append(tables)
     return np.vstack(chosen)
 
 
-def _meetings(tables: np.ndarray) -> np.ndarray:
-    """[entrant, entrant]: how often the two share one of a circle's tables."""
-    present = np.eye(len(tables))[tables].sum(axis=1)
-    return present.T @ present
+def _freshest_circle(met: np.ndarray, windows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """From a random circle, swap two entrants whenever that seats them with newer opponents."""
+
+    def staleness(circle: np.ndarray) -> float:
+        tables = circle[windows]
+        return met[tables[:, :, None], tables[:, None, :]].sum()
+
+    circle = rng.permutation(len(met))
+    for a, b in rng.integers(len(met), size=(15 * len(met), 2)):
+        swapped = circle.copy()
+        swapped[[a, b]] = circle[[b, a]]
+        circle = min(circle, swapped, key=staleness)
+    return circle

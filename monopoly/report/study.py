@@ -11,6 +11,7 @@ from .. import money
 from ..errors import InputError, choice
 from ..games.game import CASH, Game
 from ..games.player import Player
+from ..games.strategy import Entrant
 from ..looks import short_names
 from ..model import Model
 from ..rules.naming import Start
@@ -157,12 +158,12 @@ def rules_of_thumb() -> Player:
     return Player(reserve=0, bids=2, asks=5, jail="stay", borrows=1e6)
 
 
-def wins(player: Player, others: Player, game: Game, games: int, seed: int) -> pd.Series:
+def wins(player: Entrant, others: Entrant, game: Game, games: int, seed: int) -> pd.Series:
     """For each game, 100 if the player beat three `others`, and 0 if not. It sits in each seat."""
     won = []
     for seat in range(4):
         seated = game.replace(players=[player if k == seat else others for k in range(4)])
-        won.append(seated.play(games // 4, seed + seat, rounds=500).winner.isin([seat]))
+        won.append(seated.play(max(games // 4, 2), seed + seat, rounds=500).winner.isin([seat]))
     return 100.0 * pd.concat(won, ignore_index=True)
 
 
