@@ -5,7 +5,7 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python>=3.11,<3.15
+  - python>=3.11,<3.14 # numba has no wheels for Intel Macs on 3.14
   - make
   - pip
   - pip:

@@ -1,9 +1,10 @@
 """The package's errors, the limits on its input, and the checks that raise them."""
 
 import dataclasses
-import math
 import re
-from collections.abc import Iterable
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 from numbers import Integral, Real
 from typing import Any
@@ -109,7 +110,8 @@ def whole(place: str, value: object, low: int, high: int) -> int:
             hint = "; leave out the comma"
         raise InputError(f"{place}: {brief(value)} is not a whole number{hint}")
     if not low <= int(value) <= high:
-        raise InputError(f"{place}: {int(value)} is outside the limits, {low:,} to {high:,}")
+        shown = int(value) if int(value).bit_length() < 300 else "so large a number"
+        raise InputError(f"{place}: {shown} is outside the limits, {low:,} to {high:,}")
     return int(value)
 
 
@@ -122,8 +124,10 @@ def text(place: str, value: object) -> str:
 
 def money(place: str, value: Any, signed: bool = False) -> float:
     """Return `value` if it is an amount of money. Whole amounts become ints."""
-    if isinstance(value, bool) or not isinstance(value, Real) or not math.isfinite(value):
+    if isinstance(value, bool) or not isinstance(value, Real) or value != value:
         raise InputError(f"{place}: {value!r} is not an amount of money")
+    if abs(value) > sys.float_info.max:
+        raise InputError(f"{place}: is not an amount of money, as it is too large to count")
     if value < 0 and not signed:
         raise InputError(f"{place}: {value!r} is negative")
     return int(float(value)) if float(value).is_integer() else float(value)
@@ -140,6 +144,23 @@ def within(what: str, count: int, limit: int) -> None:
     """Refuse work that is too large, before it starts."""
     if count > limit:
         raise InputError(f"{what}: {count:,} is over the limit of {limit:,}")
+
+
+@contextmanager
+def all_at_once() -> Iterator[Callable[..., Any]]:
+    """Gives a way to call checks, whose errors are then all raised together, at the end."""
+    messages: list[str] = []
+
+    def attempt(check: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return check(*arguments)
+        except InputError as error:
+            messages.append(str(error))
+
+    yield attempt
+    if messages:
+        more = [f"And {len(messages) - 20} more."] if len(messages) > 20 else []
+        raise InputError("\n".join(messages[:20] + more))
 
 
 def replaced(instance: Any, place: str, changes: dict[str, Any]) -> Any:

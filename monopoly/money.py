@@ -104,7 +104,7 @@ def ladder(model: Model, rolls: int | None = None, start: Start = None) -> pd.Da
         else:
             steps = _collecting(table, prices)
         rows += [(group, *step) for step in steps]
-    return pd.DataFrame(rows, columns=["group", "step", "cost", "rent"]).dropna()
+    return pd.DataFrame(rows, columns=["group", "step", "cost", "rent"]).dropna().round({"cost": 9})
 
 
 def _collecting(rents: pd.DataFrame, prices: pd.Series) -> Iterator[Step]:
@@ -160,6 +160,7 @@ def best_mixes(steps: pd.DataFrame, most: float) -> list[tuple[float, float, tup
     >>> mp.money.best_mixes(mp.money.ladder(m), 130)
     [(0.0, 0.0, ()), (120.0, 0.258..., (0,))]
     """
+    most = round(most, 9)  # like the costs below, so that 0.7 + 0.1 is enough for 0.8
     mixes: list[tuple[float, float, tuple[int, ...]]] = [(0.0, 0.0, ())]
     for _, group in steps.groupby("group", sort=False):
         larger = [

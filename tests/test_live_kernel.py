@@ -65,7 +65,10 @@ def test_every_plot_appears(run):
         ("B", "coins = 5", "coins = -5", "coins: -5 is outside"),
         ("3", "dice = (6, 6)", "dice = (1, 1)", "dice: the report needs a game that forgets"),
         ("3", "jail = ", "jial = ", "jial: is not a parameter; did you mean 'jail'?"),
-        ("3", "jail = ", "prison = ", "jail: the cell of parameters no longer sets it"),
+        ("3", "jail = ", "prison = ", "jail: has no value"),
+        ("3", 'jail = "leave"', 'jail: "stay"', "jail: has no value"),
+        ("3", 'jail = "leave"', 'jail == "stay"', "jail: has no value"),
+        ("3", "dice = ", "jial = 'stay'\nprint(1)\ndice = ", "jial: is not a parameter"),
         ("1", "seed = ", "sede = ", "sede: is not a parameter; did you mean 'seed'?"),
         ("2", "dice = ", "jail = 'stay'\ndice = ", "jail: this chapter takes only board, dice"),
     ],
@@ -74,9 +77,26 @@ def test_a_bad_parameter_in_a_used_kernel(run, number, line, slip, message):
     parameters, setup = top_of(number)
     assert errors(run(parameters) + run("mine = 5") + run(setup)) == []
     run(parameters.replace(line, slip))
-    for _ in range(2):
-        (shown,) = errors(run(setup))
-        assert shown.startswith(f"InputError: {message}")
+    (shown,) = errors(run(setup))
+    assert shown.startswith(f"InputError: {message}")
+    assert "NameError" in str(errors(run("m"))) and "setup cell" in errors(run("%%say\nold"))[0]
+    assert errors(run("mine") + run(parameters) + run(setup)) == []
+
+
+def test_a_progress_bar_spans_short_calls_and_leaves_nothing(run):
+    code = """
+import os, time
+from monopoly._support.waiting import progress
+os.environ.pop("TQDM_DISABLE", None)
+for _ in range(8):
+    with progress("working", 1) as bar:
+        time.sleep(0.3)
+        bar.update()
+"""
+    sent = run(code)
+    shown = [m["data"] for m in sent if "data" in m]
+    assert "working" in shown[0]["text/plain"] and shown[-1] == {}
+    assert not any(m.get("name") == "stderr" for m in sent)
 
 
 def test_a_float_is_the_fraction_that_it_looks_like(run):

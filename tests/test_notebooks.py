@@ -120,6 +120,39 @@ def test_a_cell_run_twice_changes_nothing(chapter, run, one_cover_time, tmp_path
     for text in cells:
         first, second = (re.sub(r"Out\[\d+\]", "", str(run(text))) for _ in range(2))
         assert first == second, text
+    run(cells[0])  # the setup, now that all the chapter's own variables exist
+
+
+@pytest.mark.parametrize("number", ["13", "14", "15"])
+def test_each_parameter_reaches_every_game(number, run, monkeypatch):
+    """With too little cash for any group. Only a game from a position of its own may differ."""
+    played, session = [], mp.Game.session
+
+    def spy(game, seed, rounds, start):
+        played.extend([(game, seed)] if start is None else [])
+        return session(game, seed, rounds, start)
+
+    monkeypatch.setattr(mp.Game, "session", spy)
+    (chapter,) = (each for each in CHAPTERS if each.number == number)
+    parameters, setup, *cells = map(source, code_cells(for_students(chapter.notebook)))
+    run(parameters + "\ncash = 100\ngames = 100\nseed = 50\ndice = (4, 8)\njail_turns = 2")
+    run(setup)
+    for text in cells:
+        run(text)
+    assert {(g.cash, g.model.dice, g.model.jail_turns) for g, _ in played} == {(100, (4, 8), 2)}
+    assert all(50 <= seed < 60 for _, seed in played[1:])  # the first asks only if games end
+
+
+def test_a_log_is_told_which_jail_policy_it_fits(run):
+    (chapter,) = (each for each in CHAPTERS if each.number == "12")
+    parameters, *cells = map(source, code_cells(chapter.notebook))
+    stay = mp.Model(jail="stay")
+    walk = stay.chain().states.get_indexer(stay.chain().simulate(300, "Go", seed=1))
+    run(f"{parameters}\nlog = {[stay.states[k].square for k in walk]}")
+    said = ""
+    for text in cells:
+        said = str(run(text)) if "Your log" not in said else said
+    assert "casts doubt" in said and 'set `jail = "stay"`' in said
 
 
 def test_no_walk_turns_on_the_last_bit_of_a_float(run):
@@ -167,6 +200,10 @@ def test_tied_squares_are_not_ranked(run):
         ("{{ 589.984 | round(2) }}, {{ -3 }}, {{ 36127 }}", "589.98, −3, 36,127"),
         ("{{ 1500 | cash(m, 0) }} {{ [0.5, 0.25] | percent(0) }}", "$\\$1{,}500$ 50% and 25%"),
         ("{{ 1 | count('roll') }}{{ '!' if false }}", "one roll"),
+        ("{{ '*' ~ (5 | cash(m, 0)) ~ '!' }}", "&#42;$\\$5$!"),
+        ("{{ [5, 6] | map('cash', m, 0) | join(' or ') }}", "$\\$5$ or $\\$6$"),
+        ("{{ ['*', 1] | join('_') }} {{ m }}", "&#42;&#95;1 US, 2d6, jail: leave"),
+        ("{{ 101.4 | pm(3.5) }}; {{ (54, 54, 54) | interval }}", "101 ± 4; 54"),
         ("{{ m.after(1) | ranking(3) }}", "a tie of Oriental Avenue and Vermont Avenue, then Read"),
     ],
 )
@@ -174,10 +211,13 @@ def test_templates(template, markdown):
     assert templates.fill(template, {"m": mp.Model()}).startswith(markdown)
 
 
-@pytest.mark.parametrize("template, words", [("{{ winer }}", "'winer'"), ("{{ 1 | pct }}", "pct")])
+@pytest.mark.parametrize(
+    "template, words",
+    [("{{ winer }}", "'winer'"), ("{{ 1 | pct }}", "pct"), ("{{ table.rank }}", r'\["rank"\]')],
+)
 def test_a_slip_in_a_template_is_named(template, words):
     with pytest.raises(mp.InputError, match=words):
-        templates.fill(template, {})
+        templates.fill(template, {"table": mp.Model().overtakings()})
 
 
 def test_a_typed_log(run):
@@ -188,6 +228,10 @@ def test_a_typed_log(run):
     assert run("print(log)")[1] == "['Go', 'Chance (7)', 'B. & O. Railroad']\n"
     with pytest.raises(mp.InputError, match="log, entry 2: 'Chance' is ambiguous"):
         run("log = 'Go, Chance'"), run(setup)
+    with pytest.raises(mp.InputError, match="(?s)entry 1: 'Goo'.*entry 3: 'Jial'"):
+        run("log = 'Goo, 7, Jial'"), run(setup)
+    run("log = 'Vermont, In Jail, Chest (33)'"), run(setup)
+    assert run("print(log)")[1] == "['Vermont Avenue', 'Jail', 'Community Chest (33)']\n"
 
 
 def test_homework_against_plain_arithmetic(run):

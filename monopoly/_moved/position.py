@@ -1,7 +1,16 @@
-"""Now `monopoly.games.position`, `seat` and `holdings`."""
+"""A released import path. Its code is in `games/`."""
 
-from monopoly.games.holdings import Holding, in_full
-from monopoly.games.position import Position
-from monopoly.games.seat import Seat
+from collections.abc import Iterable
+from typing import Any
 
-__all__ = ["Holding", "Position", "Seat", "in_full"]
+from ..board import Board, names
+from ..games.holdings import Holding as Holding
+from ..games.position import Position as Position
+from ..games.seat import Seat as Seat
+
+
+def in_full(board: Board, name: Any, among: Iterable[int]) -> Any:
+    """`name`; or, if it is short for just one of these squares, that square's label."""
+    near = names.meanings(str(name), {i: board.labels[i] for i in among})
+    is_taken = str(name).casefold() in map(str.casefold, (*board.labels, *board.groups))
+    return board.labels[near[0]] if len(near) == 1 and not is_taken else name

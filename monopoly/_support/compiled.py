@@ -9,18 +9,20 @@ import os
 import shutil
 import sys
 from collections.abc import Callable
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from pathlib import Path
-from tempfile import TemporaryFile
 from typing import Any, TypeVar
+from uuid import uuid4
 
 import numba
 from numba.core import event
+from numba.core.caching import FunctionCache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 PACKAGE = Path(__file__).parents[1]
 SOURCES = ["_support", "chain", "rules", "simulate", "games/engine"]  # what compiled code may call
+LONGEST_NAME = 120  # that numba adds to the folder's path, which Windows limits to 260 characters
 
 
 @cache
@@ -36,7 +38,9 @@ def cache_folder() -> Path | None:
     for base in bases:
         try:
             (base / name).mkdir(parents=True, exist_ok=True)
-            TemporaryFile(dir=base / name).close()
+            trial = base / name / uuid4().hex.ljust(LONGEST_NAME, "_")
+            trial.touch()
+            trial.unlink()
         except OSError:
             continue
         for stale in set(own.glob("numba-*")) - {own / name}:
@@ -45,17 +49,34 @@ def cache_folder() -> Path | None:
     return None
 
 
+class _OptionalCache(FunctionCache):
+    """A cache is only a convenience. If its files are damaged or its disk is full, we go on."""
+
+    def load_overload(self, *key: Any) -> Any:
+        try:
+            return super().load_overload(*key)
+        except Exception:  # unpickling a damaged file can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *entry: Any) -> None:
+        with suppress(Exception):
+            super().save_overload(*entry)
+
+
 def compiled(**options: Any) -> Callable[[Function], Function]:
     """Compile a function that Python calls. It releases the GIL, and is cached where it can be."""
 
     def decorate(function: Function) -> Function:
-        folder = cache_folder()
-        before = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(folder or "")
-        try:
-            return numba.njit(cache=folder is not None, nogil=True, **options)(function)
-        finally:
+        dispatcher = numba.njit(nogil=True, **options)(function)
+        if folder := cache_folder():
+            before = numba.config.CACHE_DIR
+            numba.config.CACHE_DIR = str(folder)
+            with suppress(RuntimeError):  # numba cannot write there after all
+                vars(dispatcher).update(_cache=_OptionalCache(function))  # as cache=True would
             numba.config.CACHE_DIR = before
+        return dispatcher
 
     return decorate
 

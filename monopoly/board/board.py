@@ -27,6 +27,7 @@ from ..io import board_table, board_toml, toml
 from ..io.board_data import SETTINGS, SPELLINGS, BoardData, Entry, squash
 from ..io.files import PathLike, decode, naming, read_bytes, warn_of_guess, write_bytes
 from ..io.tables import read_tables
+from . import names
 from .pieces import GROUP_OF_KIND, Card, Square, group_name, stated
 
 EDITIONS = ("us", "us-classic", "uk", "uk-classic")
@@ -248,32 +249,37 @@ class Board:
         """
         return tuple(sorted(i for kind in kinds for i in self._by_kind.get(kind, ())))
 
-    def position(self, square: object, place: str = "square") -> int:
+    def position(self, square: object, place: str = "square", among: Sequence[int] = ()) -> int:
         """The position of a square given by name or position. `place` is for the error.
 
-        >>> mp.Board.read("us").position("illinois avenue")
-        24
-        """
-        if not isinstance(square, str):
-            return whole(f"{place}, a square's position", square, 0, len(self.squares) - 1)
-        name = " ".join(square.split()).casefold()
-        if name in self._by_label:
-            return self._by_label[name]
-        same = [self.labels[i] for i, s in enumerate(self.squares) if s.name.casefold() == name]
-        if same:
-            raise InputError(f"{place}: {square!r} is ambiguous; use {' or '.join(same[:6])}")
-        raise unknown(place, square, self.labels)
+        A name may be cut short, as long as it fits only one square; or only one of those `among`.
 
-    def positions(self, name: object, place: str = "square") -> tuple[int, ...]:
+        >>> [mp.Board.read("us").position(name) for name in ("illinois ave", "B&O", "Chest (33)")]
+        [24, 25, 33]
+        """
+        if isinstance(square, str):
+            name = " ".join(square.split()).casefold()
+            if name in self._by_label:
+                return self._by_label[name]
+            if not name.isdecimal():
+                return self._only_meaning(square, place, among)
+            square = int(name[:99])
+        return whole(f"{place}, a square's position", square, 0, len(self.squares) - 1)
+
+    def positions(
+        self, name: object, place: str = "square", among: Sequence[int] = ()
+    ) -> tuple[int, ...]:
         """The positions of a group, or of one square.
 
-        >>> mp.Board.read("us").positions("utility")
-        (12, 28)
+        >>> mp.Board.read("us").positions("utility"), mp.Board.read("us").positions("dark blues")
+        ((12, 28), (37, 39))
         """
         word = group_name(name) if isinstance(name, str) else ""
-        if word not in self._by_label:
-            word = GROUP_OF_KIND.get(SPELLINGS.get(squash(word), ""), word)
-        return self.groups.get(word) or (self.position(name, place),)
+        if word and word not in self._by_label and word not in self.groups:
+            singular = "".join(names.words(word.removesuffix("s")))
+            kind = SPELLINGS.get(squash(word)) or SPELLINGS.get(singular, "")
+            word = GROUP_OF_KIND.get(kind) or names.group_meant(word, self.groups) or word
+        return self.groups.get(word) or (self.position(name, place, among),)
 
     def distance(self, position: int, card: Card) -> int:
         """How far a card with `to`, `by` or `nearest` moves a piece; negative is backward.
@@ -357,6 +363,16 @@ class Board:
     @cached_property
     def _by_label(self) -> dict[str, int]:
         return {label.casefold(): i for i, label in enumerate(self.labels)}
+
+    def _only_meaning(self, name: str, place: str, among: Sequence[int]) -> int:
+        found = names.meanings(name, {i: self.labels[i] for i in among})
+        found = found or names.meanings(name, dict(enumerate(self.labels)))
+        if not found:
+            raise unknown(place, name, self.labels)
+        if len(found) > 1:
+            choices = " or ".join(self.labels[i] for i in found[:6])
+            raise InputError(f"{place}: {name!r} is ambiguous; use {choices}")
+        return found[0]
 
     def _named(self, kind_or_group: str) -> Sequence[int]:
         if kind_or_group == ANY_PROPERTY and ANY_PROPERTY not in self.groups:

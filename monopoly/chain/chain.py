@@ -1,8 +1,10 @@
 """The labelled face of a chain: names in, pandas out."""
 
+import warnings
 from collections.abc import Callable, Hashable
 from fractions import Fraction
 from functools import partial
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +16,7 @@ from ..errors import InputError, flag, whole, within
 from ..io.edge_file import read_edges
 from ..io.files import PathLike, naming, warn_of_guess
 from ..io.matrix_file import read_matrix
+from ..io.sequences import codes
 from ..io.tables import read_tables
 from . import (
     convergence,
@@ -316,6 +319,20 @@ class Chain:
         )
         return pd.Series(found, self.states, name="variance of the steps")
 
+    def hitting_chance(self, targets: Any, before: Any, exact: bool = False) -> pd.Series:
+        """From each state, the chance of reaching one of `targets` ahead of any of `before`.
+
+        >>> ring = mp.Chain([[0, 0.5, 0.5], [0.5, 0, 0.5], [0.5, 0.5, 0]])
+        >>> ring.hitting_chance(2, before=0).tolist()
+        [0.0, 0.5, 1.0]
+        """
+        wanted = self._targets(targets)
+        avoided = self._targets(before, "before")
+        for both in self.states[np.intersect1d(wanted, avoided)]:
+            raise InputError(f"before: {both!r} is among the targets too")
+        chances = passage.hitting_chance(self.numbered, wanted, avoided, flag("exact", exact))
+        return pd.Series(chances, self.states, name="chance")
+
     def first_passage(self, targets: Any, start: Any, n: int) -> pd.Series:
         """The chance of first arriving among `targets` at each of the steps 0..n.
 
@@ -398,11 +415,12 @@ class Chain:
 
         No step joins one sequence to the next, or crosses a missing value. A state that is never
         left is taken to stay put, with a warning. Tuples of one length are states, not sequences.
+        For a table of id, time and state, pass `log.sort_values("time").groupby("id")["state"]`.
 
         >>> mp.Chain.fit("HHTH").counts.loc["H"].to_dict()
         {'H': 1, 'T': 1}
         """
-        numbers, seen = observed.codes(sequences)
+        numbers, seen = codes(sequences)
         if states is None:
             states = seen.sort_values() if seen.inferred_type in SORTABLE else seen
         states = entries.check_labels(states)
@@ -426,18 +444,34 @@ class Chain:
             return None
         return pd.DataFrame(solve.dense(self._counts), self.states, self.states)
 
-    def test(self, sequences: Any, seed: int | None = 0) -> observed.Verdict:
+    def test(
+        self, sequences: Any = None, seed: int | None = 0, counts: Any = None
+    ) -> observed.Verdict:
         """Could these steps come from this chain? A likelihood-ratio test, on the rows used.
 
         Where counts are small, the p-value is simulated, from `seed`, and is at least 1/4001. An
-        impossible move gives 0.
+        impossible move gives 0. In place of sequences, `counts` is a table of moves, from × to.
 
         >>> weather.test(["dry", "wet"] * 10).pvalue < 0.001
         True
         """
-        numbers, seen = observed.codes(sequences)
-        places = np.array([labels.position(self.states, s, "sequences") for s in seen], int)
-        return observed.test(self.numbered.sparse, numbers, places, errors.random_seed(seed))
+        seed = errors.random_seed(seed)
+        if (sequences is None) == (counts is None):
+            raise InputError("test: needs either sequences of states, or counts= for a table")
+        if counts is not None:
+            return observed.test_counts(self.numbered, labels.counts(self.states, counts), seed)
+        hint = "; if this is a table of counts, pass it as counts="
+        is_square = _is_square_of_numbers(sequences, len(self.states))
+        try:
+            numbers, seen = codes(sequences)
+            places = np.array([labels.position(self.states, s, "sequences") for s in seen], int)
+        except InputError as error:
+            raise InputError(str(error).rstrip(".") + hint if is_square else str(error)) from None
+        if is_square:
+            warnings.warn(
+                f"sequences: each row is read as a sequence of states{hint}", stacklevel=2
+            )
+        return observed.test(self.numbered, numbers, places, seed)
 
     def _steady(self, exact: bool) -> np.ndarray:
         chain = self.numbered
@@ -469,3 +503,10 @@ class Chain:
 def _check_square_result(size: int, exact: bool) -> None:
     limit = errors.MAX_EXACT_SQUARE if exact else errors.MAX_SQUARED_STATES
     within("states in a table from each to each" + ", in fractions" * exact, size, limit)
+
+
+def _is_square_of_numbers(table: Any, size: int) -> bool:
+    if not isinstance(table, list | np.ndarray | pd.DataFrame) or len(table) != size:
+        return False
+    cells = np.array(table, dtype=object)
+    return cells.shape == (size, size) and all(isinstance(cell, Real) for cell in cells.flat)

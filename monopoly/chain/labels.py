@@ -7,8 +7,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
-from ..errors import InputError, unknown, whole
+from ..errors import InputError, brief, unknown, whole
 from ..io.tables import parse_number
 from .entries import TOLERANCE, as_fraction, hashable, is_chance
 
@@ -72,3 +73,28 @@ def start(states: pd.Index, given: Any, exact: bool = False) -> np.ndarray:
     if abs(x.sum() - 1) > TOLERANCE:
         raise InputError(f"start: the chances sum to {float(x.sum()):.12g}, not 1")
     return x / x.sum()
+
+
+def counts(states: pd.Index, table: Any) -> sparse.csr_array:
+    """[from, to]: a table of moves, whose rows and columns are labelled or in the states' order."""
+    size = len(states)
+    try:
+        frame = pd.DataFrame(table).astype(float).fillna(0)
+    except (TypeError, ValueError):
+        raise InputError(f"counts: {brief(table)} is not a table of numbers") from None
+    values = frame.to_numpy()
+    if not values.any() or not ((values >= 0) & (values < 1e15)).all() or (values % 1).any():
+        raise InputError("counts: needs whole numbers of moves, none negative and not all zero")
+    if not isinstance(table, pd.DataFrame) and (
+        isinstance(table, Mapping) or frame.shape != (size, size)
+    ):
+        raise InputError(f"counts: needs {size} rows of {size} numbers, or a labelled DataFrame")
+
+    def places(side: pd.Index) -> np.ndarray:
+        if isinstance(side, pd.RangeIndex) and side.equals(pd.RangeIndex(size)):
+            return np.arange(size)
+        return np.array([position(states, label, "counts") for label in side])
+
+    rows, columns = values.nonzero()
+    moves = places(frame.index)[rows], places(frame.columns)[columns]
+    return sparse.csr_array((values[rows, columns].astype(np.int64), moves), (size, size))

@@ -187,11 +187,16 @@ class NumberedChain:
         total[others] = system.right((values - limit @ values)[others])
         return total
 
-    def before(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """The other states that are sure to reach `targets`, and a mask of those that are not."""
+    def backward_until(self, ends: np.ndarray) -> sparse.csr_array:
+        """The moves, each turned round, without those that leave one of the states `ends`."""
         moving = np.ones(self.size)
-        moving[targets] = 0
+        moving[ends] = 0
         backward = sparse.csr_array((sparse.diags_array(moving) @ self.sparse).T)
         backward.eliminate_zeros()
+        return backward
+
+    def before(self, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The other states that are sure to reach `targets`, and a mask of those that are not."""
+        backward = self.backward_until(targets)
         unsure = self.reachable(np.flatnonzero(~self.reachable(targets, backward)), backward)
-        return np.flatnonzero((moving > 0) & ~unsure), unsure
+        return np.setdiff1d(np.flatnonzero(~unsure), targets), unsure

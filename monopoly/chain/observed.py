@@ -1,14 +1,16 @@
 """Observed steps: counting them, and asking whether a chain could have made them."""
 
-from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy import sparse, special
 
 from .._support.waiting import progress
-from ..errors import MAX_STATES, InputError, brief, within
+from ..errors import InputError
+from . import passage
+from .numbered import NumberedChain
 
 ENOUGH = 10  # expected moves of each kind, from which the chi-squared law is trusted
 BATCH = 250  # logs are simulated so many at a time,
@@ -24,33 +26,6 @@ class Verdict(NamedTuple):
     pvalue: float
 
 
-def codes(sequences: Any) -> tuple[np.ndarray, pd.Index]:
-    """All steps in one array of numbers, with -1 for a gap; and the states that were seen.
-
-    There is a gap between two sequences, and wherever a value is missing.
-    """
-    if isinstance(sequences, pd.DataFrame):
-        raise InputError(
-            "sequences: pass one column of the DataFrame, or a list of its columns or rows"
-        )
-    if isinstance(sequences, Mapping | set) or not isinstance(sequences, Iterable):
-        raise InputError(f"sequences: {brief(sequences)} is not a list of states, or of such lists")
-    items = sequences if isinstance(sequences, list | np.ndarray | pd.Series) else list(sequences)
-    first = next(iter(items), None)
-    tuples = isinstance(first, tuple) and len({len(t) for t in items if isinstance(t, tuple)}) == 1
-    if isinstance(first, Iterable) and not isinstance(first, str) and not tuples:
-        if not all(isinstance(each, Iterable) for each in items):
-            raise InputError("sequences: some are lists and some are single states")
-        items = [state for each in items for state in (*each, None)]
-    steps = np.fromiter(items, object, len(items)) if isinstance(items, list) else items
-    try:
-        numbers, seen = pd.factorize(steps)
-    except TypeError:
-        raise InputError("sequences: a state must be a number, text or a tuple") from None
-    within("sequences: different states", len(seen), MAX_STATES)
-    return numbers, pd.Index(list(seen), tupleize_cols=False)
-
-
 def count(numbers: np.ndarray, places: np.ndarray, size: int) -> sparse.csr_array:
     """[from, to]: the moves, once each number is changed to its entry in `places`."""
     a = numbers[:-1]
@@ -63,46 +38,99 @@ def count(numbers: np.ndarray, places: np.ndarray, size: int) -> sparse.csr_arra
 
 
 def test(
-    matrix: sparse.csr_array, numbers: np.ndarray, places: np.ndarray, seed: int | None
+    chain: NumberedChain, numbers: np.ndarray, places: np.ndarray, seed: int | None
 ) -> Verdict:
-    """With small counts the statistic is far from chi-squared, so we simulate the sequences."""
-    counts = count(numbers, places, matrix.shape[0])
-    matrix = matrix.sorted_indices()
+    """For sequences. Where counts are small, it simulates others with their starts and lengths."""
+    matrix = chain.sparse.sorted_indices()
+    counts = count(numbers, places, chain.size)
+    verdict = _without_simulating(matrix, counts)
+    if not np.isnan(verdict.pvalue):
+        return verdict
+
+    from .._support.streams import stream_of
+    from .walk import count_moves
+
+    stuck = matrix.diagonal() == 1
+    starts, lengths, steps = _runs(chain, stuck, numbers, places)
+    runs = matrix.indptr, matrix.indices, matrix.data, stuck, starts, lengths
+    stream = stream_of(np.random.default_rng(seed))
+
+    def simulate(logs: int) -> np.ndarray:
+        simulated = np.zeros((logs, matrix.nnz), np.int32)
+        count_moves(*runs, stream, simulated)
+        return simulated
+
+    return _by_simulating(matrix, verdict, simulate, steps + matrix.nnz)
+
+
+def test_counts(chain: NumberedChain, counts: sparse.csr_array, seed: int | None) -> Verdict:
+    """For a table of moves. Where counts are small, it simulates others with its row totals."""
+    matrix = chain.sparse.sorted_indices()
+    verdict = _without_simulating(matrix, counts)
+    if not np.isnan(verdict.pvalue):
+        return verdict
+    rng = np.random.default_rng(seed)
+    rows = list(zip(counts.sum(axis=1), np.split(matrix.data, matrix.indptr[1:-1]), strict=True))
+
+    def simulate(logs: int) -> np.ndarray:
+        return np.hstack([rng.multinomial(total, chances, logs) for total, chances in rows])
+
+    return _by_simulating(matrix, verdict, simulate, matrix.nnz)
+
+
+def _without_simulating(matrix: sparse.csr_array, counts: sparse.csr_array) -> Verdict:
+    """The p-value is NaN where counts are small, since G is then far from chi-squared."""
     totals = counts.sum(axis=1)
     widths = np.diff(matrix.indptr)
     df = int((widths - 1) @ (totals > 0))
     observed = counts[matrix.nonzero()]
     if observed.sum() < totals.sum():
         return Verdict(np.inf, df, 0.0)
-    statistic = float(_g(matrix, observed[None])[0])
-    expected = np.repeat(totals, widths) * matrix.data
     if not df:
         return Verdict(0.0, 0, 1.0)
-    if expected[expected > 0].min() >= ENOUGH:
-        return Verdict(statistic, df, float(special.chdtrc(df, statistic)))
+    statistic = float(_g(matrix, observed[None])[0])
+    expected = np.repeat(totals, widths) * matrix.data
+    is_large = expected[expected > 0].min() >= ENOUGH
+    return Verdict(statistic, df, float(special.chdtrc(df, statistic)) if is_large else np.nan)
 
-    from .._support.streams import stream_of
-    from .walk import count_moves
 
+def _runs(
+    chain: NumberedChain, stuck: np.ndarray, numbers: np.ndarray, places: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, int]:
+    """Where each simulated sequence starts, and its most steps; and about how many steps in all.
+
+    One that was watched until it ended is simulated until it ends too. But if the chain would take
+    far longer over that than the log did, the simulation is cut short.
+    """
     first, last = np.flatnonzero(np.diff(np.r_[False, numbers >= 0, False])).reshape(-1, 2).T
     starts, ends, before = (places[numbers[k]] for k in (first, last - 1, last - 2))
-    stuck = matrix.diagonal() == 1
     lengths = last - first - 1
-    lengths[stuck[ends] & (before != ends)] *= 1000  # it was watched until it ended
-    runs = matrix.indptr, matrix.indices, matrix.data, stuck, starts, lengths
-    words = stream_of(np.random.default_rng(seed))
-    work = totals.sum() + matrix.nnz
+    ended = stuck[ends] & (before != ends)
+    if not ended.any():
+        return starts, lengths, lengths.sum()
+    waits = passage.hitting_time(chain, np.flatnonzero(stuck))[starts]
+    for stretch in (1000, 10):
+        most = np.where(ended, stretch * lengths, lengths)
+        steps = int(np.minimum(most, waits).sum())
+        if steps <= 10 * lengths.sum() + 10_000:
+            break
+    return starts, most, max(steps, lengths.sum())
+
+
+def _by_simulating(
+    matrix: sparse.csr_array, verdict: Verdict, simulate: Callable[[int], np.ndarray], work: int
+) -> Verdict:
+    """`simulate` gives the counts of so many logs, each of which takes about so much `work`."""
     most = np.clip(2e8 // work, DRAWS // 20, DRAWS)
     draws = 0
     excesses = 0
-    with progress("simulating", most, shown=work > 10**5) as bar:
+    with progress("simulating", most, shown=work > 10**4) as bar:
         while draws < most and excesses < EXCESSES:
-            simulated = np.zeros((np.clip(10**7 // work, 1, BATCH), matrix.nnz), np.int32)
-            count_moves(*runs, words, simulated)
-            excesses += int(np.sum(_g(matrix, simulated) >= statistic - 1e-9))
+            simulated = simulate(np.clip(10**7 // work, 1, BATCH))
+            excesses += int(np.sum(_g(matrix, simulated) >= verdict.statistic - 1e-9))
             draws += len(simulated)
             bar.update(len(simulated))
-    return Verdict(statistic, df, (excesses + 1) / (draws + 1))
+    return verdict._replace(pvalue=(excesses + 1) / (draws + 1))
 
 
 def _g(matrix: sparse.csr_array, counts: np.ndarray) -> np.ndarray:

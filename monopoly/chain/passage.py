@@ -71,10 +71,35 @@ def hitting_variance(chain: NumberedChain, targets: np.ndarray, exact: bool) -> 
     """
     t = hitting_time(chain, targets, exact)
     (inside, _) = chain.before(targets)
+    times_n = _times_n(chain, inside, exact)
     variances = t.copy()
-    squared_changes = _mean_next(chain, inside, lambda i, j: (1 + t[j] - t[i]) ** 2, exact)
-    variances[inside] = _times_n(chain, inside, exact)(squared_changes)
+    with np.errstate(over="ignore"):
+        squared_changes = _mean_next(chain, inside, lambda i, j: (1 + t[j] - t[i]) ** 2, exact)
+        variances[inside] = times_n(squared_changes)
+        if not exact:
+            variances[inside] = _beyond_rounding(variances[inside], t[inside], times_n)
     return variances
+
+
+def _beyond_rounding(variances: np.ndarray, t: np.ndarray, times_n: Callable) -> np.ndarray:
+    """In a very long wait, rounding swamps t[j] - t[i]. There we use E[T^2] - E[T]^2 instead."""
+    swamped = times_n((1e-15 * t) ** 2) > 1e-9 * np.maximum(variances, 1)
+    by_moments = 2 * times_n(t) - t - t**2
+    if (by_moments[swamped] < 1e-6 * t[swamped] ** 2).any():
+        raise InputError("this variance is lost in the rounding of floats; pass exact=True")
+    return np.where(swamped, by_moments, variances)
+
+
+def hitting_chance(
+    chain: NumberedChain, targets: np.ndarray, avoided: np.ndarray, exact: bool
+) -> np.ndarray:
+    """The chance of reaching `targets` first: N r, where r is the chance of doing so in a step."""
+    chances = _numbers(np.isin(np.arange(chain.size), targets), exact)
+    hopeful = chain.reachable(targets, chain.backward_until(np.concatenate([targets, avoided])))
+    inside = np.setdiff1d(np.flatnonzero(hopeful), targets)
+    at_once = _mean_next(chain, inside, lambda _, j: chances[j], exact)
+    chances[inside] = _times_n(chain, inside, exact)(at_once)
+    return chances
 
 
 def first_passage(chain: NumberedChain, targets: np.ndarray, x: np.ndarray, n: int) -> np.ndarray:
@@ -114,7 +139,7 @@ def passage_times(chain: NumberedChain, exact: bool) -> np.ndarray:
 
     With one closed class, one N serves all its states. Make one state a the end, and let t = N 1.
     Then the time from i to j is  t[i] - t[j] + (N[j, j] - N[i, j]) / pi[j].  Where that would
-    subtract large numbers, or there is no pi[j], the column is solved on its own.
+    subtract numbers far larger than the answer, or there is no pi[j], the column is solved alone.
     """
     every = np.arange(chain.size)
     times = _numbers(np.zeros((chain.size,) * 2), exact)
@@ -126,9 +151,12 @@ def passage_times(chain: NumberedChain, exact: bool) -> np.ndarray:
         n[np.ix_(others, others)] = fundamental(chain, others, exact)
         t = n.sum(axis=1)
         stay = n.diagonal()
-        done = (pi > 0) & (exact or (stay + 1 + t.max() * pi) < 1e6 * pi)
+        done = pi > 0 if exact else pi > 1e-290
         times[:, done] = t[:, None] - t[done] + (stay[done] - n[:, done]) / pi[done]
         times[done, done] = 1 / pi[done]
+        if not exact:
+            subtracted = t[:, None] + t[done] + stay[done] / pi[done]
+            done[done] = (subtracted < 1e6 * times[:, done]).all(axis=0)
     with progress("passage times", (~done).sum(), shown=not done.all()) as bar:
         for j in every[~done]:
             times[:, j] = wait = hitting_time(chain, every[[j]], exact)

@@ -1,12 +1,14 @@
 """From the names in a position to the deeds of a board, and whether the rules allow them."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from ..board import Board
-from ..errors import InputError
+from ..errors import InputError, all_at_once
 from ..rules import deeds
 from ..rules.deeds import HOTEL, Obstacle
+from ..rules.moves import State
+from ..rules.naming import find_square
 from .seat import Seat
 
 
@@ -27,6 +29,7 @@ OBSTACLES = {
 
 def holdings(board: Board, seats: Sequence[Seat], uneven: bool) -> dict[int, Holding]:
     """By square, each deed that is held. Refuses what the rules could not have led to."""
+    check_names(board, seats)
     held: dict[int, Holding] = {}
     for k, seat in enumerate(seats):
         for i, holding in _holdings_of(board, seat, k).items():
@@ -41,22 +44,21 @@ def holdings(board: Board, seats: Sequence[Seat], uneven: bool) -> dict[int, Hol
     return held
 
 
-def in_full(board: Board, name: Any, among: Iterable[int]) -> Any:
-    """`name`; or, if it is the first words of just one of these squares, that square's label."""
-    word = " ".join(str(name).casefold().split())
-    near = [board.labels[i] for i in among if board.labels[i].casefold().startswith(word + " ")]
-    taken = word.isdecimal() or word in map(str.casefold, (*board.labels, *board.groups))
-    return near[0] if len(near) == 1 and not taken else name
+def check_names(board: Board, seats: Sequence[Seat]) -> None:
+    """Refuse all the names that the board does not know, in one message."""
+    with all_at_once() as attempt:
+        for k, seat in enumerate(seats):
+            square = seat.square.square if isinstance(seat.square, State) else seat.square
+            if square is not None:
+                attempt(find_square, board, square, f"seat {k}, square")
+            for field, names in (("owns", seat.owns), ("mortgaged", seat.mortgaged)):
+                for name in names:
+                    attempt(properties_named, board, name, f"seat {k}, {field}")
 
 
 def properties_named(board: Board, name: Any, place: str) -> tuple[int, ...]:
-    """The squares of a group; or of one property, by its position, its name or its first words."""
-    try:
-        squares = board.positions(in_full(board, name, board.properties), place)
-    except InputError:
-        if not str(name).strip().isdecimal():
-            raise
-        squares = (board.position(int(name), place),)
+    """The squares of a group, or of one property."""
+    squares = board.positions(name, place, among=board.properties)
     if squares[0] not in board.properties:
         raise InputError(f"{place}: {board.labels[squares[0]]} cannot be owned")
     return squares

@@ -7,7 +7,7 @@ from typing import Any
 
 from .._support.frozen import settle
 from ..board import Board
-from ..errors import MAX_PLAYERS, MAX_RUN, InputError, expect, flag, money, unknown, whole
+from ..errors import MAX_PLAYERS, InputError, expect, flag, money, unknown, whole
 from ..io import position_file
 from ..io.files import PathLike, decode, naming, read_bytes, warn_of_guess, write_bytes
 from ..rules.moves import State
@@ -39,7 +39,7 @@ class Position:
             expect("seats: each", seat, Seat)
         whole("seats: their number", len(self.seats), 2, MAX_PLAYERS)
         settle(self, seats=tuple(self.seats), pot=money("pot", self.pot))
-        flag("uneven", self.uneven)
+        settle(self, uneven=flag("uneven", self.uneven))
         names = [seat.name.casefold() for seat in self.seats if seat.name]
         if len(set(names)) < len(names) or all(seat.out for seat in self.seats):
             raise InputError("seats: their names must differ, and somebody must still be in")
@@ -132,9 +132,6 @@ def _read_seat(number: int, given: dict[str, Any]) -> Seat:
     try:
         if "cash" not in given and not given.get("out"):
             raise InputError("cash: is missing")
-        if "misses" in given:
-            misses = whole("misses", given.pop("misses"), 0, MAX_RUN)
-            given["square"] = State(given.get("square", "In Jail"), attempts=misses)
         return Seat(**given)
     except InputError as error:
         raise InputError(f"seat {number}, {error}") from None

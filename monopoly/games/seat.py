@@ -1,11 +1,12 @@
 """One player's part of a position."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import InitVar, dataclass, field
+from numbers import Integral
 from typing import Any
 
 from .._support.frozen import FrozenMap, settle
-from ..errors import MAX_CARDS, InputError, brief, flag, money, text, whole
+from ..errors import MAX_CARDS, MAX_RUN, InputError, brief, flag, money, text, whole
 from ..rules.deeds import HOTEL
 from ..rules.moves import State
 from ..rules.naming import Start
@@ -18,7 +19,7 @@ def listed_names(place: str, names: Any) -> tuple[Any, ...]:
     several = isinstance(names, Iterable) and not isinstance(names, str)
     given = tuple(names) if several else (names,)
     for name in given:
-        if not isinstance(name, str | int):
+        if not isinstance(name, str | Integral):
             raise InputError(f"{place}: {brief(name)} is not the name of a property or a group")
     return given
 
@@ -26,6 +27,8 @@ def listed_names(place: str, names: Any) -> tuple[Any, ...]:
 @dataclass(frozen=True)
 class Seat:
     """One player's cash, square and deeds. docs/games.md describes the fields.
+
+    A prisoner's `misses` become part of its `square`.
 
     >>> mp.Seat(cash=640, square="Jail", owns={"orange": 3, "Short Line": 0}).owns["orange"]
     3
@@ -38,8 +41,13 @@ class Seat:
     jail_cards: int = 0
     name: str | None = None
     out: bool = False
+    misses: InitVar[int | None] = None
 
-    def __post_init__(self) -> None:
+    def __post_init__(self, misses: int | None) -> None:
+        if misses is not None:
+            square = self.square.square if isinstance(self.square, State) else self.square
+            attempts = whole("misses", misses, 0, MAX_RUN)
+            settle(self, square=State("In Jail" if square is None else square, attempts=attempts))
         owns = self.owns
         if not isinstance(owns, Mapping):
             owns = dict.fromkeys(listed_names("owns", owns), 0)

@@ -7,16 +7,15 @@ import numpy as np
 from .. import money
 from .._support.records import blanks
 from ..board import Board
-from ..errors import InputError
+from ..errors import InputError, whole
 from ..model import Model
 from ..rules import deeds
 from ..rules.deeds import HOTEL, STREET
-from ..rules.moves import Moves
-from ..rules.naming import find_state
+from ..rules.moves import Moves, State
+from ..rules.naming import Start, find_square, find_state
 from .engine import play, sets
 from .engine.equipment import Equipment, equipment_of
 from .engine.state import BANK, NO_DEED, NOBODY, POT, Estimates, GameState, Habits, JailPolicy
-from .holdings import in_full
 from .player import Player
 from .position import Position
 from .remembered import remembered
@@ -42,13 +41,14 @@ def equipment(model: Model, decks: str, players: int) -> Equipment:
 def opening(settings: "Game", players: tuple[Entrant, ...], start: Position) -> np.ndarray:
     """An array of one GameState, which stands at `start`."""
     model = settings.model
+    holdings = _holdings(settings, start)  # first, since it checks all the names at once
     box = _unsold(model).copy()
     game = cast(GameState, box[0])
     _set_house_rules(game, settings, start)
     _seat_players(game, model, players, start)
     if any(habits_of(player).jail == "weigh" for player in players):
         game.jail_break_even = _break_even(model)
-    play.deal(box, len(model.board.properties), _holdings(settings, start))
+    play.deal(box, len(model.board.properties), holdings)
     return box
 
 
@@ -142,8 +142,7 @@ def _seat_players(
     game.first = int(start.to_move)
     for k, (entrant, seat) in enumerate(zip(players, start.seats, strict=True)):
         habits = habits_of(entrant)
-        square = in_full(model.board, seat.square, range(stay.size))
-        state = find_state(stay, square, f"seat {k}, square")
+        state = _state_of(stay, seat.square, f"seat {k}")
         player = game.players[k]
         player.seat = k
         player.out = seat.out
@@ -157,6 +156,22 @@ def _seat_players(
         for decision in own_decisions(entrant):
             setattr(player.in_python, decision, True)
         game.estimates[k] = _estimates(model, habits.rolls)
+
+
+def _state_of(stay: Moves, square: Start, place: str) -> int:
+    """A seat's state. What a `State` calls attempts, a seat calls misses."""
+    if isinstance(square, State) and square.attempts is not None:
+        position = find_square(stay.board, square.square, f"{place}, square")
+        if position == stay.board.jail:
+            whole(f"{place}, misses", square.attempts, 0, stay.jail_turns - 1)
+        elif square.attempts == 0:
+            square = position
+        else:
+            label = stay.board.labels[position]
+            raise InputError(
+                f"{place}, misses: only a prisoner has any, and this one is on {label}"
+            )
+    return find_state(stay, square, f"{place}, square")
 
 
 def _copy_habits(habits: Habits, player: Player, model: Model) -> None:

@@ -15,6 +15,8 @@ ENDS = [
     {"to", "target", "dest", "destination", "dst", "next", "after"},
 ]
 WEIGHTS = [re.compile("p$|prob|chance|weight", re.I), re.compile("n$|count|freq", re.I)]
+TIMES = {"time", "t", "timestamp", "date", "day", "week", "month", "year", "step", "period", "wave"}
+IS_A_LOG = "this looks like a log of states, not a chain; read it with pandas, and use Chain.fit"
 Column = tuple[str, ...]
 
 
@@ -66,10 +68,15 @@ def _ends(head: list[str], columns: list[Column]) -> list[int]:
     sources, targets = ([j for j, each in enumerate(said) if each & end] for end in ENDS)
     if len(sources) == len(targets) == 1 and sources != targets:
         return sources + targets
+    is_long = len(columns[0]) not in (len(head), len(head) - 1)  # and so no matrix
+    if is_long and any(each & TIMES for each in said):
+        raise InputError(IS_A_LOG)
     rest = list(range(len(columns) == 4 and not head[0] and _counts_rows(columns[0]), len(columns)))
     numbered = len(columns[0]) + any(head) > 5 and all(map(str.isdecimal, columns[0] + columns[1]))
     if len(rest) != 3 or not (len(words) == 2 or (numbered and rest[0] == 0)):
         return []
+    if len(words) == 1:  # a number for the subject, one for the time, and a state
+        raise InputError(IS_A_LOG)
     ends = words or [0, 1]
     return ends[::-1] if ends[0] in targets or ends[1] in sources else ends
 

@@ -84,7 +84,7 @@ def _block(rows: list[Row]) -> list[Row]:
         k for k, row in enumerate(rows) if any(parse_number(c) is not None for c in row.cells)
     ]
     if not numeric:
-        raise InputError("there are no numbers in it")
+        raise InputError("there are no numbers in it; if it is a log of states, use Chain.fit")
     first = numeric[0]
     last = numeric[-1]
     above = rows[first - 1].cells if first else []
@@ -213,7 +213,8 @@ def _label_lines(grid: Grid) -> tuple[int, int]:
         if all(map(_sums_to_one, grid)) or all(map(_sums_to_one, columns)):
             return 0, 0
     same = all(head) and len(set(head)) == len(head) and sorted(head) == sorted(side)
-    named = any(map(is_text, head)) and _are_labels(head) and _are_labels(side)
+    has_names = any(map(is_text, head)) or (not grid[0][0] and all(map(is_text, side)))
+    named = has_names and _are_labels(head) and _are_labels(side)
     shared = len(set(head) & set(side)) > 0 and any(map(is_text, grid[0] + side))
     distinct = len(set(head)) == len(head) and len(set(side)) == len(side)
     if head and (same or named or (shared and distinct)) and parse_number(grid[0][0]) is None:

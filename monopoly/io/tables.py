@@ -92,6 +92,8 @@ def _text(data: bytes, path: PathLike, encoding: str | None) -> Table:
     for form, start in OTHER_FORMS.items():
         if re.match(start, text):
             raise InputError(f"{path}: looks like {form}, not a table in CSV or .xlsx")
+    if re.search(r"(?m)^ *(\[,1\]|\[1,\]) ", text):
+        text = _from_r_console(text)
     hint = re.match(r'"?sep=(.)"?\n', text)  # Excel's way to name the separator
     if hint:
         text = text[hint.end() - 1 :]
@@ -101,6 +103,13 @@ def _text(data: bytes, path: PathLike, encoding: str | None) -> Table:
         return Table([_row(i, map(_unprotect, cells)) for i, cells in rows], separator, guessed)
     except csv.Error as error:
         raise InputError(f"{path}: not a readable table: {error}") from None
+
+
+def _from_r_console(text: str) -> str:
+    """A matrix as R prints it, with [1,] and [,1] for labels, as one with tabs and a corner."""
+    lines = [line for line in text.splitlines() if line.strip() and not line.startswith(">")]
+    rows = ["\t".join(re.sub(r"\[,?(\d+),?\]", r"\1", line).split()) for line in lines]
+    return "\t" + "\n".join(rows)
 
 
 def _split(text: str, separator: str) -> Any:

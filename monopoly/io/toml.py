@@ -40,7 +40,8 @@ def inline(value: object) -> str:
     if isinstance(value, dict):
         pairs = (f"{key(name)} = {inline(item)}" for name, item in value.items())
         return "{ " + ", ".join(pairs) + " }"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
+    text = json.dumps(value, ensure_ascii=False, default=lambda number: number.item())  # numpy's
+    return text.replace("\x7f", "\\u007f")
 
 
 def key(name: str) -> str:

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from .. import looks
 from ..errors import MAX_STEPS, whole
 from ..model import Model
+from ..rules.naming import find_square
 from .charts import lines
 from .style import answer, axes, panels, percentages, styled
 
@@ -17,8 +18,10 @@ GO = "#6a3fb5"  # other squares with no group are grey
 
 
 def _rolls(span: int | tuple[int, int], points: int = 220) -> list[int]:
-    low, high = span if isinstance(span, tuple) else (30, span)
+    """The rolls to draw. Given only the last, a long span skips the swings of the first 30."""
+    low, high = span if isinstance(span, tuple) else (None, span)
     high = whole("rolls", high, 2, MAX_STEPS)
+    low = (30 if high >= 100 else 1) if low is None else whole("rolls: the first", low, 1, high)
     return np.unique(np.geomspace(min(low, high - 1), high, points).round().astype(int)).tolist()
 
 
@@ -148,7 +151,10 @@ def lead(model: Model, winner: str, loser: str, split: int = 40) -> list[Axes]:
 
     >>> early, late = mp.plots.lead(m, "Go", "New York Avenue")
     """
-    gap, head = (s[winner] - s[loser] for s in (answer(model, None), model.head_start()))
+    limit = answer(model, None)
+    winner = model.board.labels[find_square(model.board, winner, "winner")]
+    loser = model.board.labels[find_square(model.board, loser, "loser")]
+    gap, head = (s[winner] - s[loser] for s in (limit, model.head_start()))
     crossing = -head / gap if gap > 1e-13 else 0
     titles = f"The first {split} rolls", "And after"
     axs = panels(*titles, columns=2, height=3.9, sharey=True, width_ratios=[2, 3])

@@ -4,7 +4,7 @@ Importing this module in IPython adds the `%%say` cell, which shows Markdown wit
 values filled in. `templates` lists what a template can do.
 """
 
-import ast
+import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
@@ -16,52 +16,62 @@ from ..errors import InputError
 from ..games.game import CASH
 from ..model import Model
 from . import settings, show, study
+from .chapters import chapters, source
 from .templates import fill
+
+UNCHECKED = "_parameters_are_unchecked"  # among a notebook's values, until they have passed
 
 
 class NotForThisBoard(InputError):
     """A chapter has nothing to study. The report shows the message in its place."""
 
 
+def forget_parameters() -> None:
+    """Start the cell of parameters with this, so that a slip there leaves no old value in force."""
+    values = _values()
+    for name in (*settings.names(), "m"):
+        values.pop(name, None)
+    values[UNCHECKED] = True
+
+
 def check_parameters(*names: str) -> None:
-    """Check a notebook's parameters as `--set` does. "rules" stands for all six of a Model's."""
+    """Check a notebook's parameters as `--set` does. "rules" stands for all six of a Model's.
+
+    Until they pass, there is no model `m`, and no sentence, table or figure is shown.
+    """
     wanted = [each for name in names for each in (settings.RULES if name == "rules" else [name])]
     values = _values()
-    _check_spelling(wanted, values.get("In", []))
-    for name in wanted:
-        if name not in values:
-            raise InputError(f"{name}: has no value; run the cell of parameters first")
-    values.update(settings.check({name: values[name] for name in wanted}))
-
-
-def _check_spelling(wanted: list[str], history: list[str]) -> None:
-    """A used kernel remembers a parameter whose line is gone, so read the cell that set them."""
-    for cell in reversed(history):
-        given = _assigned(cell)
-        others = [name for name in given if name not in wanted]
-        missing = [name for name in wanted if name not in given]
-        slips = {
-            name: near[0] for name in others if (near := get_close_matches(name, wanted, 1, 0.75))
-        }
-        for name, meant in slips.items():
-            if len(given) > 1 or meant in missing:
-                raise InputError(f"{name}: is not a parameter; did you mean {meant!r}?")
-        if 2 * len(missing) <= len(wanted) and not cell.startswith("# Parameters\n"):  # papermill's
-            if missing:
-                raise InputError(f"{missing[0]}: the cell of parameters no longer sets it")
-            if foreign := [name for name in others if name in settings.names()]:
-                raise InputError(f"{foreign[0]}: this chapter takes only {', '.join(wanted)}")
-            return
-
-
-def _assigned(cell: str) -> list[str]:
-    """The names that a cell sets, if it does nothing else."""
+    are_fresh = values.get(UNCHECKED, False)  # so no name is a variable of the chapter's
     try:
-        lines = ast.parse(cell).body
-    except SyntaxError:
-        return []
-    names = [ast.unparse(line.targets[0]) for line in lines if isinstance(line, ast.Assign)]
-    return names if len(names) == len(lines) else []
+        _refuse_slips(wanted, values)
+        for name in wanted:
+            if name not in values:
+                raise InputError(
+                    f"{name}: has no value; the cell of parameters must set it, with ="
+                )
+        for name in sorted(settings.names() & values.keys() - {*wanted}) if are_fresh else ():
+            raise InputError(f"{name}: this chapter takes only {', '.join(wanted)}")
+        values.update(settings.check({name: values[name] for name in wanted}))
+    except InputError:
+        values.pop("m", None)
+        values[UNCHECKED] = are_fresh
+        raise
+    values.pop(UNCHECKED, None)
+
+
+def _refuse_slips(wanted: list[str], values: dict[str, Any]) -> None:
+    """Refuse, and remove, a name that is nearly a parameter's and that no chapter uses."""
+    for name in values.keys() - {*wanted}:
+        for meant in get_close_matches(name.casefold(), wanted, 1, 0.75):
+            is_longer_name = meant in name and meant in values  # such as `my_rolls`
+            if not is_longer_name and not _is_in_a_chapter(name):
+                del values[name]
+                raise InputError(f"{name}: is not a parameter; did you mean {meant!r}?")
+
+
+def _is_in_a_chapter(name: str) -> bool:
+    cells = (cell for chapter in chapters() for cell in chapter.notebook["cells"])
+    return any(name in re.findall(r"\w+", source(cell)) for cell in cells)
 
 
 def needs(model: Model, what: str, cash: float = CASH) -> None:
@@ -72,7 +82,7 @@ def needs(model: Model, what: str, cash: float = CASH) -> None:
 
 def figure(name: str, caption: str, alt: str) -> None:
     """Show the current figure. `name` names its file; `alt` describes it for a screen reader."""
-    show.figure(name, fill(caption, _values()), alt)
+    show.figure(name, fill(caption, _checked_values()), alt)
 
 
 def table(
@@ -81,12 +91,18 @@ def table(
     formats: show.Format | Mapping[Any, show.Format] = "{:,.4g}",
 ) -> None:
     """Show a table under its caption. `formats` is for floats: one, or one for each column."""
-    show.table(rows, fill(caption, _values()), formats)
+    show.table(rows, fill(caption, _checked_values()), formats)
 
 
 def _say(_: str, cell: str) -> None:
     """Show this cell as Markdown, with each {{ value }} filled in."""
-    show.say(*fill(cell, _values()).split("\n\n"))
+    show.say(*fill(cell, _checked_values()).split("\n\n"))
+
+
+def _checked_values() -> dict[str, Any]:
+    if UNCHECKED in _values():
+        raise InputError("the parameters have not passed their check; run the setup cell first")
+    return _values()
 
 
 def _values() -> dict[str, Any]:

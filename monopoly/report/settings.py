@@ -7,9 +7,10 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from ..errors import MAX_EXACT_STATES, InputError, unknown, whole, within
+from ..errors import MAX_EXACT_STATES, InputError, all_at_once, unknown, whole, within
 from ..io.tables import parse_number
 from ..model import Model
+from ..rules.naming import find_square
 from .chapters import chapters
 
 RULES = [field.name for field in dataclasses.fields(Model) if field.name != "rules"]
@@ -90,11 +91,15 @@ def _log(rules: Model, log: Any) -> list[str]:
     if isinstance(log, str):
         log = re.split(r"[\s,;]+" if re.fullmatch(r"[\d\s,;]+", log) else r"[,;\n]", log)
     words = [str(word).strip() for word in log] if isinstance(log, list | tuple) else []
-    squares = [int(word) if word.isdecimal() else word for word in words if word]
-    if len(squares) < 2:
+    names = list(filter(None, words))
+    if len(names) < 2:
         raise InputError(f'log: {log!r} is not two or more squares, such as "Go, 7, Jail"')
     board = rules.board
-    return [board.labels[board.position(s, f"log, entry {k}")] for k, s in enumerate(squares, 1)]
+    with all_at_once() as attempt:
+        squares = [
+            attempt(find_square, board, s, f"log, entry {k}") for k, s in enumerate(names, 1)
+        ]
+    return [board.labels[square] for square in squares]
 
 
 def _check_game(rules: Model) -> None:

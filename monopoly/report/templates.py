@@ -5,13 +5,16 @@ reads "a, b and c". docs/chapters.md lists the filters.
 """
 
 import builtins
+import inspect
 from collections.abc import Callable, Iterable, Mapping
 from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from jinja2 import Environment, StrictUndefined, TemplateError, Undefined
+from jinja2 import Environment, StrictUndefined, TemplateError, Undefined, nodes, pass_eval_context
+from jinja2.filters import sync_do_join
+from jinja2.visitor import NodeTransformer
 
 from ..errors import InputError
 from . import study, words
@@ -25,14 +28,36 @@ def fill(template: str, values: Mapping[str, Any]) -> str:
     '&#42;Go&#42; and Jail: 9.31%'
     """
     try:
-        return _JINJA.from_string(template).render(values)
+        return _JINJA.from_string(_TildeAsJoin().visit(_JINJA.parse(template))).render(values)
     except TemplateError as error:
         raise InputError(f"the template cannot be filled in: {error}") from None
+
+
+class _TildeAsJoin(NodeTransformer):
+    """Reads `a ~ b` as `[a, b] | join`, since Jinja's own `~` forgets what is escaped already."""
+
+    def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
+        items = nodes.List([self.visit(each) for each in node.nodes])
+        joined = nodes.Filter(items, "join", [], [], None, None)
+        return joined.set_lineno(node.lineno).set_environment(_JINJA)
+
+
+@pass_eval_context
+def _join(context: Any, items: Iterable[Any], d: str = "", attribute: Any = None) -> str:
+    items = list(items)
+    if not any(isinstance(item, Markdown) for item in items):
+        return sync_do_join(context, items, d, attribute)
+    return Markdown(words.name(d).join(map(_escape, items)))
 
 
 def _escape(value: Any) -> str:
     if isinstance(value, Markdown | Undefined):
         return str(value)
+    if inspect.isroutine(value):
+        name = value.__name__
+        raise InputError(
+            f'.{name} is a method; write .{name}() to call it, or ["{name}"] for a label'
+        )
     if isinstance(value, Integral) and not isinstance(value, bool):
         return words.signed(int(value), 0) if abs(int(value)) > 9999 else _minus(str(value))
     if isinstance(value, float | np.floating):
@@ -88,6 +113,7 @@ _JINJA.filters.update(
     count=_each(lambda n, *noun: words.count(int(n), *noun)),
     fixed=_each(lambda value, digits=2: words.signed(float(value), digits)),
     interval=_interval,
+    join=_join,
     listing=_listing,
     mean=_mean,
     pm=words.plus_minus,

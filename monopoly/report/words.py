@@ -18,7 +18,9 @@ def name(text: object) -> Markdown:
     >>> name("*a*")
     '&#42;a&#42;'
     """
-    marks = r"[\\`*_\[\]<>|#~:]|&(?=\S)|^[-+](?!\d)|(?<=\d)[.)](?= )"  # the last two start lists
+    marks = (
+        r"[\\`*_\[\]<>|#~]|:(?! )|&(?=\S)|^[-+](?!\d)|(?<=\d)[.)](?= )"  # the last two start lists
+    )
     safe = re.sub(marks, lambda found: f"&#{ord(found[0])};", str(text))
     return Markdown(re.sub(r"\$+", lambda found: "$" + r"\${}" * len(found[0]) + "$", safe))
 

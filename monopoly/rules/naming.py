@@ -9,12 +9,26 @@ import numpy as np
 import pandas as pd
 
 from ..board.board import IN_JAIL, VISITING, Board
+from ..board.names import words
 from ..chain import Chain
 from ..errors import InputError, whole
 from .dice import Die
 from .moves import Moves, State
 
 Start = int | str | State | None
+
+
+def _is(name: object, label: str) -> bool:
+    return isinstance(name, str) and words(name) == words(label)
+
+
+def find_square(board: Board, name: object, place: str = "square") -> int:
+    """The position of a square on which a piece stands. It may name either half of the jail."""
+    if board.jail is not None and (_is(name, IN_JAIL) or _is(name, VISITING)):
+        return board.jail
+    if _is(name, IN_JAIL) and not any(_is(label, IN_JAIL) for label in board.labels):
+        raise InputError(f"{place}: {name!r} needs a jail, and this board has none")
+    return board.position(name, place)
 
 
 def find_state(moves: Moves, start: Start, place: str = "start") -> int:
@@ -24,15 +38,9 @@ def find_state(moves: Moves, start: Start, place: str = "start") -> int:
         on_go = int(moves.free_state[board.go])
         return on_go if on_go >= 0 else moves.jailed_state
     square, doubles, attempts = start if isinstance(start, State) else State(start)
-    word = " ".join(square.split()).casefold() if isinstance(square, str) else None
-    if board.jail is not None and word == VISITING.casefold():
-        square = board.jail
-    elif board.jail is not None and word == IN_JAIL.casefold():
-        square = board.jail
+    position = find_square(board, square, place)
+    if position == board.jail and _is(square, IN_JAIL):
         attempts = attempts or 0
-    elif word == IN_JAIL.casefold() and word not in map(str.casefold, board.labels):
-        raise InputError(f"{place}: {square!r} needs a jail, and this board has none")
-    position = board.position(square, place)
     if attempts is not None:
         if position != board.jail or doubles:
             raise InputError(f"{place}: {start!r} has attempts, so must be in jail with no doubles")
@@ -64,7 +72,7 @@ def find_states(moves: Moves, squares: Any) -> np.ndarray:
     """The states on some squares. "In Jail" and "Just Visiting" are the jail's two halves."""
     found = np.zeros(len(moves.states), bool)
     for name in _listed(squares):
-        half = str(name).casefold() in (IN_JAIL.casefold(), VISITING.casefold())
+        half = _is(name, IN_JAIL) or _is(name, VISITING)
         if half and moves.board.jail is not None:
             found |= moves.place == moves.place[find_state(moves, name)]
         else:
@@ -87,13 +95,13 @@ class GameChain(Chain):
 
     squares: np.ndarray  # the label of each state's square
 
-    def test(self, sequences: Any, seed: int | None = 0) -> Any:
+    def test(self, sequences: Any = None, seed: int | None = 0, counts: Any = None) -> Any:
         """As for any chain, with a warning about a log that may be of squares.
 
         >>> m.chain().test(m.chain().simulate(50, "Go", seed=1)).pvalue > 0
         True
         """
-        verdict = super().test(sequences, seed)
+        verdict = super().test(sequences, seed, counts)
         if verdict.statistic == np.inf:
             warnings.warn(
                 "the log has an impossible move. This chain's states carry doubles, so a log of "

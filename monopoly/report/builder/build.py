@@ -119,8 +119,8 @@ def _run(
     boards: dict[str, bytes],
     kernel: KernelManager,
 ) -> dict[str, bytes]:
-    """The files that `_names` lists."""
-    with TemporaryDirectory() as scratch:
+    """The files that `_names` lists. On Windows, a killed kernel may still hold its folder."""
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         for name, data in boards.items():
             Path(scratch, name).write_bytes(data)
         made = [serialise(execute.run(chapter, used, Path(scratch), kernel))]
