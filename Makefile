@@ -15,7 +15,7 @@ SOURCES := $(wildcard notebooks/[0-9][0-9]_*.ipynb notebooks/[A-Z]_*.ipynb) \
 	$(shell find monopoly -type f ! -path '*/__pycache__/*' ! -name '* *')
 FOLDER = report-$(shell printf '%s-' $(SET) | tr -cs 'A-Za-z0-9.' '-' | sed 's/-$$//')
 
-.PHONY: report test lab notebooks lint bench lock help clean
+.PHONY: report pdf test lab notebooks lint bench lock help clean
 
 ifeq ($(strip $(SET)),)
 report: report/index.html ## Build the report (the default); with SET="jail=stay dice=4,4", in a folder of its own
@@ -24,6 +24,9 @@ else
 report: $(READY)
 	@$(RUN) monopoly report "$(FOLDER)" --set $(SET)
 endif
+
+pdf: $(READY) ## Build the report, and print it as one PDF (needs Chromium or Chrome); takes SET too
+	@$(RUN) monopoly report $(if $(strip $(SET)),"$(FOLDER)" --set $(SET),report) --pdf
 
 .PRECIOUS: report/index.html
 report/index.html: $(READY) $(SOURCES)

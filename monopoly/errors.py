@@ -1,8 +1,8 @@
 """The package's errors, the limits on its input, and the checks that raise them."""
 
 import dataclasses
+import math
 import re
-import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
@@ -126,7 +126,11 @@ def money(place: str, value: Any, signed: bool = False) -> float:
     """Return `value` if it is an amount of money. Whole amounts become ints."""
     if isinstance(value, bool) or not isinstance(value, Real) or value != value:
         raise InputError(f"{place}: {value!r} is not an amount of money")
-    if abs(value) > sys.float_info.max:
+    try:
+        is_finite = math.isfinite(value)
+    except OverflowError:
+        is_finite = False
+    if not is_finite:
         raise InputError(f"{place}: is not an amount of money, as it is too large to count")
     if value < 0 and not signed:
         raise InputError(f"{place}: {value!r} is negative")

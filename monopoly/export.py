@@ -30,12 +30,22 @@ def write_matrix(
     True
     """
     expect("chain (try model.chain())", chain, Chain)
-    workbook = _is_workbook(path)
-    rows = _rows(chain, exact, by)
-    if workbook:
+    if _is_workbook(path):
         for label in (str(s) for s in chain.states if re.search("[\0-\b\v\f\x0e-\x1f]", str(s))):
             raise InputError(f"{path}: a workbook cannot hold the control character in {label!r}")
-        return write_bytes(path, _saved(_workbook({"Matrix": rows})), overwrite)
+    return write_rows(_rows(chain, exact, by), path, overwrite, "Matrix")
+
+
+def write_rows(
+    rows: Iterable[list[Any]], path: PathLike, overwrite: bool = False, title: str = "Table"
+) -> Path:
+    """Write a table to a .csv or .xlsx file, in which text never becomes a formula.
+
+    >>> mp.export.write_rows([["name", "mark"], ["=Ada", 9]], "marks.csv").read_text("utf-8-sig")
+    "name,mark\\n'=Ada,9\\n"
+    """
+    if _is_workbook(path):
+        return write_bytes(path, _saved(_workbook({title: rows})), overwrite)
     text = io.StringIO()
     csv.writer(text).writerows([protect(c) if isinstance(c, str) else c for c in r] for r in rows)
     return write_bytes(path, text.getvalue().encode("utf-8-sig"), overwrite)

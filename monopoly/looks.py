@@ -12,7 +12,7 @@ PALE = "#b9c0c9"
 ACCENT = "#b8431a"
 CONTRAST = "#1f6fa8"
 HEAT = ["#fdf3d7", "#fce6ad", "#fad183", "#f4a953", "#a03a1a"]  # darker is more, in any vision
-DARK = 0.9  # from this far up the scale, text is white
+DARK = 0.925  # from this far up the scale, white text has more contrast than black
 GROUPS = {
     "brown": "#8b5433",
     "purple": "#7246a0",
@@ -43,9 +43,12 @@ def square_colours(board: Board) -> dict[str, str]:
 
 def short_names(board: Board) -> dict[str, str]:
     """Labels without "Avenue" and the like, where they stay distinct."""
+    first_words = Counter(label.rpartition(" ")[0] for label in board.labels)
     short = {}
     for label in board.labels:
         name = re.sub(r"(?<=\w{4}) Avenue$|^Community (?=Chest)", "", label)
+        if label == f"{name} Avenue" and first_words[name] > 1:
+            name += " Ave"  # as Pennsylvania is a railroad too
         short[label] = re.sub(r" Railroad$", " RR", re.sub(r" Station$", " Stn", name))
     uses = Counter(short.values())
     return {label: name if uses[name] == 1 else label for label, name in short.items()}

@@ -108,7 +108,7 @@ class Model:
         return (self._settings(), self._own_rules()) == (other._settings(), other._own_rules())
 
     def __hash__(self) -> int:
-        return hash(tuple(self._settings().values()))
+        return hash((self.board.name, self.jail, self.dice))  # a whole board is slow to hash
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Model, tuple(getattr(self, field.name) for field in dataclasses.fields(self))

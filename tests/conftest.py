@@ -1,6 +1,7 @@
 import os
 import pickle
 import shutil
+import signal
 from hashlib import sha256
 
 import matplotlib.pyplot as plt
@@ -22,6 +23,7 @@ settings.register_profile(
     suppress_health_check=list(HealthCheck),
 )
 settings.load_profile("seeded")
+signal.signal(signal.SIGINT, signal.default_int_handler)  # which a background job would ignore
 
 
 @pytest.fixture

@@ -314,3 +314,37 @@ def test_inside_jupyterlab(browser, lab, tmp_path):
     assert min(float(size[:-2]) for size in sizes) > 8
     assert all(url.startswith((lab, "data:", "blob:")) for url in requests)
     page.close()
+
+
+def test_what_a_first_try_at_the_controls_does(page, show):
+    show(mp.Model())
+    page.click("#roll-100")
+    page.click("#tab-game")
+    page.fill("#game-number", "590")
+    third, fourth = page.locator("#top-visits b").all_inner_texts()[2:4]
+    assert float(third) > float(fourth)
+    page.fill("#game-number", "")
+    page.locator("#reset").click(delay=50)
+    assert page.inner_text("#story").startswith("The piece is on Go.")
+    page.locator("#place").press_sequentially("Ind")
+    assert page.input_value("#place") == "23"
+    tops = set()
+    for place in ("0", "jail", "23"):
+        page.select_option("#place", place)
+        page.click("#roll-1")
+        tops.add(page.locator("#roll-1").bounding_box()["y"])
+    assert len(tops) == 1
+
+
+def test_a_phone_that_is_turned(page, show):
+    page.set_viewport_size({"width": 390, "height": 844})
+    show(mp.Model())
+    expect(page.locator("#risk-causes")).to_be_in_viewport(ratio=0.99)
+    page.click("#roll-100")
+    expect(page.locator("#distance")).to_be_in_viewport(ratio=0.99)
+    page.locator(".square").nth(19).click()
+    expect(page.locator("#roll-1")).to_be_in_viewport(ratio=0.99)
+    page.set_viewport_size({"width": 844, "height": 390})
+    expect(page.locator("aside > #detail")).to_have_count(1)
+    board, aside = (page.locator(part).bounding_box() for part in ("#board", "aside"))
+    assert aside["x"] >= board["x"] + board["width"]

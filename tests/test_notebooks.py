@@ -12,12 +12,11 @@ from itertools import product
 from pathlib import Path
 
 import pytest
-from IPython.core.interactiveshell import InteractiveShell
 from jinja2 import meta
 
 import monopoly as mp
 from monopoly.cli import main
-from monopoly.report import notebook, templates
+from monopoly.report import homework, notebook, templates
 from monopoly.report.builder.handouts import for_students
 from monopoly.report.chapters import chapters, source, speaks, tags
 
@@ -234,15 +233,11 @@ def test_a_typed_log(run):
     assert run("print(log)")[1] == "['Vermont Avenue', 'Jail', 'Community Chest (33)']\n"
 
 
-def test_homework_against_plain_arithmetic(run):
+def test_homework_against_plain_arithmetic():
     """Each student's matrix, from the words of the question."""
-    (chapter,) = (each for each in CHAPTERS if each.number == "C")
-    for cell in code_cells(chapter.notebook):
-        run(source(cell))
-    values = InteractiveShell.instance().user_ns
     for student in [*range(0, 576, 17), "Ada", 20261234]:
-        order, die, target, cards = values["version"](student)
-        ring, chain = ["Go", *order], values["chain_for"](student)
+        order, die, target, cards = homework.version(student)
+        ring, chain = ["Go", *order], homework.chain_for(student)
         for here in chain.states:
             row = Counter()
             for face, card in product(die, range(cards)):
@@ -250,8 +245,10 @@ def test_homework_against_plain_arithmetic(run):
                 end = {"Go To Jail": "Jail", "Chance": "Chance" if card else target}.get(end, end)
                 row[end] += Fraction(1, len(die) * cards)
             assert +Counter(chain.fractions().loc[here].to_dict()) == row
-        assert max(answer.denominator for answer in values["answers"](chain).values()) < 1000
-    assert values["version"](" ADA") == values["version"]("ada") and len(values["key"]) == 30
+        assert (
+            max(x.denominator for answer in homework.key(student).values() for x in answer) < 1000
+        )
+    assert homework.version(" ADA") == homework.version("ada")
 
 
 def test_the_install_cell_keeps_its_source_as_text(tmp_path, monkeypatch):

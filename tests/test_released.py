@@ -73,6 +73,9 @@ def test_a_readers_copy_of_a_notebook_with_templates(path, run, one_cover_time):
     for cell in json.loads(path.read_bytes())["cells"]:
         shown += run(re.sub(r"(?m)^games = [\d_]+", "games = 1_000", cell["source"]))[0]
     assert any("text/markdown" in output for output in shown)
+    if path.stem == "C_homework":  # each student keeps the same board
+        run("from monopoly.report import homework")
+        run("assert all(version(k) == homework.version(k) for k in [*range(576), 'Ada'])")
 
 
 def test_a_written_position_of_format_1():

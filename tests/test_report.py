@@ -54,8 +54,8 @@ def odd_report(tmp_path_factory, odd_board):
 
 
 def check_pages(page, out):
-    assert len(list(out.glob("*.html"))) == len(CHAPTERS)
-    for file in sorted(out.glob("*.html")):
+    assert len(list(out.glob("*.html"))) == len(CHAPTERS) + 1
+    for file in sorted(set(out.glob("*.html")) - {out / "one-page.html"}):
         page.goto(file.as_uri())
         page.evaluate("document.querySelectorAll('main details').forEach(d => d.open = true)")
         for width in (360, 1280):
@@ -82,6 +82,9 @@ def test_the_standard_pages(page, tmp_path, runs):
     build.build(tmp_path, [], [])
     texts = dict(check_pages(page, tmp_path))
     assert not [name for name, text in texts.items() if re.search(r"\$[a-z]", text)]
+    assert not any(
+        'class="standard"' in path.read_text("utf-8") for path in tmp_path.glob("*.html")
+    )
     assert "590 rolls" in texts["index.html"] and "$1,500" in texts["09_money.html"]
     assert texts["index.html"].count("in which every property is landed on") == 1
     assert texts["12_chains_from_data.html"].count("if you know what to look for") == 2
@@ -103,6 +106,9 @@ def test_a_users_board(page, odd_report):
             assert not re.findall("590|3143|pink|Illinois|New York", findings), name
     assert "<b>*6*</b> $a_6$" in _text(page, odd_report / "index.html")
     assert "<i>Odd</i> $town$" in _text(page, odd_report / "08_other_boards.html").split("\n\n")[3]
+    _text(page, odd_report / "05_convergence.html")
+    remarks = page.locator(".standard").all_inner_texts()
+    assert len(remarks) == 3 and all(text.startswith("In the standard game") for text in remarks)
     assert "has no price" in _text(page, odd_report / "09_money.html")
 
 

@@ -74,8 +74,8 @@ def test_a_table_of_counts():
     labelled = pd.DataFrame(counts, ["a", "b"], ["a", "b"]).iloc[::-1]
     for table in (counts, labelled):
         assert chain.test(counts=table) == approx((2.337814, 2, 0.310706), abs=1e-6)
-    small = chain.test(counts=[[5, 5], [0, 0]]).pvalue  # none at all would be less surprising
-    assert small == approx(stats.binom.sf(4, 10, 0.2), abs=0.01)
+    small = chain.test(counts=[[4, 6], [0, 0]]).pvalue  # none at all would be less surprising
+    assert small == approx(stats.binom.sf(5, 10, 0.2), abs=0.004)
     with pytest.raises(mp.InputError, match="pass it as counts="):
         chain.test(counts)
     with pytest.warns(UserWarning, match="pass it as counts="):

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import Any
 
-from ..board import Board, names
-from ..games.holdings import Holding as Holding
-from ..games.position import Position as Position
-from ..games.seat import Seat as Seat
+from monopoly.board import Board, names
+from monopoly.games.holdings import Holding as Holding
+from monopoly.games.position import Position as Position
+from monopoly.games.seat import Seat as Seat
 
 
 def in_full(board: Board, name: Any, among: Iterable[int]) -> Any:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields
-from functools import partial
+from functools import lru_cache, partial
 from typing import Any
 
 from .._support.frozen import FrozenMap as FrozenMap  # old pickles look for it here
@@ -14,6 +14,7 @@ from ..io.board_data import FIELDS_OF_KIND, KINDS, SPELLINGS, squash
 GROUP_OF_KIND = {"railroad": "railroads", "utility": "utilities"}
 
 
+@lru_cache(1024)
 def group_name(text: str) -> str:
     """One spelling for "LightBlue", "light_blue" and "LIGHT BLUE"."""
     words = " ".join(text.casefold().replace("_", " ").split())

@@ -5,7 +5,7 @@ import re
 import sys
 import warnings
 from pathlib import Path
-from typing import NoReturn
+from typing import Any, NoReturn
 
 import monopoly as mp
 
@@ -44,6 +44,7 @@ def _parser() -> Parser:
     made[_report].add_argument(
         "--only", action="append", default=[], metavar="CHAPTER", help="such as convergence, or 05"
     )
+    made[_report].add_argument("--pdf", action="store_true", help="also print it as report.pdf")
     made[_notebooks].add_argument("--student", action="store_true", help="remove the solutions")
     made[_notebooks].add_argument(
         "--install", metavar="SOURCE", help="add a first cell that has pip install this, if need be"
@@ -74,7 +75,22 @@ def _parser() -> Parser:
         action="store_true",
         help="the one-state-a-square shortcut, with live formulas",
     )
+    _add_marking(commands)
     return parser
+
+
+def _add_marking(commands: Any) -> None:
+    summary = "give the answers to appendix C's homework, for each student"
+    key = commands.add_parser("key", help=summary, description=summary)
+    key.add_argument("students", nargs="+", help='such as 1-30, or "Maria Lopez, Tom"')
+    key.set_defaults(run=_key)
+    summary = "mark the copies of appendix C in FOLDER, without running them"
+    mark = commands.add_parser("mark", help=summary, description=summary)
+    mark.add_argument("folder", metavar="FOLDER", type=Path)
+    mark.set_defaults(run=_mark)
+    for command in (key, mark):
+        command.add_argument("--out", type=Path, help="write the table to a .csv or .xlsx file")
+        command.add_argument("--force", action="store_true", help="replace that file if it exists")
 
 
 def _model(args: argparse.Namespace) -> "mp.Model":
@@ -93,7 +109,10 @@ def _report(args: argparse.Namespace) -> None:
             f"the report needs {error.name}: install the package with [report]"
         ) from None
     try:
-        print(f"The report is at {build(args.out, args.set, only)}")
+        index = build(args.out, args.set, only, args.pdf)
+        print(f"The report is at {index}")
+        if args.pdf:
+            print(f"The PDF is at {index.with_name('report.pdf')}")
     except ChapterFailed as error:
         sys.exit(f"monopoly: {args.out} is unchanged, because a chapter failed.\n{error}")
 
@@ -127,6 +146,18 @@ def _odds(args: argparse.Namespace) -> None:
     from . import odds
 
     odds.run(args)
+
+
+def _key(args: argparse.Namespace) -> None:
+    from . import marking
+
+    marking.key(args)
+
+
+def _mark(args: argparse.Namespace) -> None:
+    from . import marking
+
+    marking.mark(args)
 
 
 def _one_by_one(words: list[str]) -> list[str]:

@@ -13,6 +13,7 @@ from ..games.game import Game
 from ..games.player import Player
 from ..games.position import Position
 from ..report import settings
+from .printing import print_rows
 
 HOUSE_RULES = [f.name for f in fields(Game) if f.name not in ("model", "players", "cash")]
 HABITS = [name for name in vars(Player()) if name not in (*HOUSE_RULES, *settings.RULES)]
@@ -62,9 +63,8 @@ def _trade(game: Game, start: Position, args: Namespace, play: dict[str, Any]) -
     names = _names(start)
     table = game.compare(start, after, **play)
     for name, row in zip(names, table.itertuples(), strict=True):
-        print(
-            f"{name} {row.before:6.1%} -> {row.after:6.1%}  {_points(row.change, row.low, row.high, ' points')}"
-        )
+        change = _points(row.change, row.low, row.high, " points")
+        print(f"{name} {row.before:6.1%} -> {row.after:6.1%}  {change}")
     fair = game.prices(start, *deal, **play)
     ends = " to ".join(f"{r.price:,.0f} ({r.low:,.0f} to {r.high:,.0f})" for r in fair.itertuples())
     both = [start.seat(who) for who in args.trade]
@@ -126,10 +126,7 @@ def _points(change: float, low: float, high: float, unit: str = "") -> str:
 
 
 def _print_table(table: pd.DataFrame) -> None:
-    rows = [["", *table.columns], *([label, *row] for label, row in table.iterrows())]
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        print("  ".join(map(str.ljust, row, widths)).rstrip())
+    print_rows([["", *table.columns], *([label, *row] for label, row in table.iterrows())])
 
 
 def _names(start: Position) -> list[str]:

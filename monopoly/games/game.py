@@ -218,8 +218,8 @@ class Game:
         By default, the seat is the one to move. docs/games.md explains the columns.
 
         >>> p = mp.Position([mp.Seat(400, owns={"orange": 2}), mp.Seat(400, "Jail", ["red"])], 1)
-        >>> mp.Game().advise(p, seat=0, games=2000, seed=1).index[-1]
-        'do nothing'
+        >>> mp.Game().advise(p, seat=0, games=2000, seed=1).index[0]
+        'build 3 on orange'
         """
         from . import advice
 

@@ -1,5 +1,7 @@
 """Reading off the engine what happened: a game's story, and the position that it has reached."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
@@ -11,6 +13,7 @@ from ..simulate.piles import Piles, numbered_cards
 from ..simulate.tables import rule_cards
 from .engine.state import BANK, NO_SQUARE, NOBODY, POT, GameState, PlayerState
 from .engine.story import NO_DETAIL, Event, Line
+from .holdings import Holding
 from .position import Position, Seat
 from .remembered import remembered
 from .setup import both_policies
@@ -72,34 +75,36 @@ def position(
     model: Model, game: GameState, piles: Piles, start: Position, to_move: int | str
 ) -> Position:
     """Where a game stands that began at `start`."""
+    deeds: Any = game.deeds[: len(model.board.properties)]
+    columns = (deeds[field].tolist() for field in ("square", "owner", "buildings", "mortgaged"))
+    held = {square: Holding(*rest) for square, *rest in sorted(zip(*columns, strict=True))}
     seats = [
-        _seat(model, game, game.players[k], piles.jail_cards[k], seat.name)
+        _seat(model, game, held, k, piles.jail_cards[k], seat.name)
         for k, seat in enumerate(start.seats)
     ]
-    heights = [
-        [game.deeds[game.squares[i].deed].buildings for i in group]
-        for group in model.board.groups.values()
-    ]
+    heights = [[held[i].buildings for i in group] for group in model.board.groups.values()]
     uneven = any(max(group) - min(group) > 1 for group in heights)
     return Position(seats, to_move, game.cash[POT], uneven)
 
 
 def _seat(
-    model: Model, game: GameState, player: PlayerState, jail_cards: int, name: str | None
+    model: Model,
+    game: GameState,
+    held: dict[int, Holding],
+    seat: int,
+    jail_cards: int,
+    name: str | None,
 ) -> Seat:
+    player = game.players[seat]
     if player.out:  # in the middle of a turn, its deeds and cards may not have gone yet
         return Seat(square=_square(model, player), name=name, out=True)
-    labels = model.board.labels
-    owns: dict[str, int | str] = {}
-    mortgaged = []
-    for i in model.board.properties:
-        deed = game.deeds[game.squares[i].deed]
-        if deed.owner == player.seat:
-            owns[labels[i]] = "hotel" if deed.buildings == HOTEL else deed.buildings
-            if deed.mortgaged:
-                mortgaged.append(labels[i])
-    cash = game.cash[player.seat]
-    return Seat(cash, _square(model, player), owns, mortgaged, jail_cards, name)
+    mine = {model.board.labels[i]: deed for i, deed in held.items() if deed.seat == seat}
+    owns: dict[str, int | str] = {
+        label: "hotel" if deed.buildings == HOTEL else deed.buildings
+        for label, deed in mine.items()
+    }
+    mortgaged = [label for label, deed in mine.items() if deed.mortgaged]
+    return Seat(game.cash[seat], _square(model, player), owns, mortgaged, jail_cards, name)
 
 
 def _square(model: Model, player: PlayerState) -> str | State:

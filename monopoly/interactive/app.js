@@ -15,7 +15,7 @@ const clamp = (input) => Math.min(Math.max(Math.round(+input.value) || 1, 1), +i
 
 /** Say which value a field stands for, and why, if it is not the one typed. Only `done` rewrites it. */
 function correct(input, done) {
-  const typed = input.value, used = clamp(input), differs = typed === "" ? done : +typed !== used;
+  const typed = input.value, used = clamp(input), differs = typed === "" || +typed !== used;
   const why = +typed > used + 0.5 ? "that is as far as this view goes" : "it takes a whole number, from 1";
   const note = `${done ? "Changed to" : "Showing"} ${count(used)}: ${why}.`;
   if (differs && done) input.value = used;
@@ -105,8 +105,8 @@ const VIEWS = {
     const total = $("game-visits").checked, values = total ? visits.map((v) => v / n) : after;
     const title = total ? `Expected share of rolls 1 to ${count(n)}` : `Chance that roll ${count(n)} ends here`;
     show(values, Math.max(ui.game.scale, values[ranking(values)[1] ?? 0]), `${title}, in %`);
-    drawTop($("top-visits"), visits, (v) => v.toFixed(v < 1000 ? 3 : 0));
-    drawTop($("top-after"), after, (p) => percent(p, 3));
+    drawTop($("top-visits"), visits, (v, digits) => v.toFixed(digits), n < 1e4 ? 3 : 0);
+    drawTop($("top-after"), after, percent, 3);
     const [third, fourth] = ranking(visits).slice(2), lead = visits[third] - visits[fourth];
     $("game-verdict").textContent = !(lead > 1e-11) ? "" :
       `For third place, ${DATA.labels[third]} leads ${DATA.labels[fourth]} by ` +
@@ -177,6 +177,17 @@ function drawDetail() {
     ...routes,
     element("h3", "", "Per roll, in the long run"),
     element("dl", "shares", ...terms(shares.map(([term, share]) => [term, percent(share, 3)]))));
+}
+
+/** On a phone, the buttons stay in view over the long board, and their results stand beside them. */
+function arrange() {
+  const actions = document.querySelector(".actions");
+  const folded = narrow() && $("board").matches(".ring:not(.small)");
+  const home = folded ? $("board").parentElement : $("middle");
+  if (actions.parentElement === home) return;
+  home.prepend(actions);
+  if (folded) $("risk").before($("run"));
+  else $("view-ahead").before($("run"));
 }
 
 function render(hop = false) {
@@ -254,13 +265,15 @@ Object.assign(ui, { policy: DATA.policy, game: games[DATA.policy] = new Game(DAT
 reset();
 if ($("board").matches(".small")) ASIDE.prepend($("middle")); // it has no room for the controls
 const stands = new Set(ui.game.states.map((state) => state.square));
-$("place").append(...[...stands].sort((a, b) => a - b).map((i) => new Option(`${i} ${DATA.labels[i]}`, i)));
+$("place").append(...[...stands].sort((a, b) => a - b).map((i) => new Option(`${DATA.labels[i]} · ${i}`, i)));
 if (DATA.jail !== null) $("place").append(new Option("In Jail", "jail"));
 $("policy-choice").hidden = DATA.jail === null;
 $("game-number").value = SQUARES;
 document.body.classList.add("running");
 drawJumps();
+arrange();
 render();
+addEventListener("resize", () => { arrange(); drawDetail(); }); // as when a phone is turned
 addEventListener("pageshow", () => setTimeout(render)); // after Back, a browser may refill the menus
 
 if (window.frameElement) {

@@ -94,7 +94,13 @@ function drawCurve(points) {
 
 const ranking = (values) => [...values.keys()].sort((a, b) => values[b] - values[a]);
 
-function drawTop(list, values, format) {
-  list.replaceChildren(...ranking(values).slice(0, 6).map((i) => element(
-    "li", "", element("span", "", CELLS[i].querySelector(".name").textContent), element("b", "", format(values[i])))));
+/** The leaders, with at least so many digits, and enough to tell each from the next. */
+function drawTop(list, values, format, least) {
+  const top = ranking(values).slice(0, 6);
+  const blurred = (digits) => top.slice(1).some((i, k) =>
+    values[top[k]] - values[i] > 1e-9 && format(values[top[k]], digits) === format(values[i], digits));
+  let digits = least;
+  while (digits < 7 && blurred(digits)) digits++;
+  list.replaceChildren(...top.map((i) => element(
+    "li", "", element("span", "", CELLS[i].querySelector(".name").textContent), element("b", "", format(values[i], digits)))));
 }

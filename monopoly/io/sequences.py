@@ -78,7 +78,7 @@ def _doubt(sequences: Any, seen: pd.Index, steps: int) -> str | None:
             f"[None if state in {gaps} else state for state in log]"
         )
     if any(re.search(r"\w\s*(-?>|→)\s*\w", text) for text in texts) or (
-        len(texts) == steps and all(re.search("[,; ]", text) for text in texts)
+        0 < len(texts) == steps and all(re.search("[,; ]", text) for text in texts)
     ):
         return (
             "each text is one state; if it is a path, split it: [path.split(' > ') for path in log]"

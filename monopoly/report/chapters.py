@@ -74,13 +74,20 @@ class Chapter(NamedTuple):
     @property
     def parameters(self) -> dict[str, Any]:
         """The values in the cell tagged "parameters", and any that a run put in their place."""
-        values = {}
-        for cell in self.notebook["cells"]:
-            if {"parameters", "injected-parameters"} & set(tags(cell)):
-                for line in ast.parse(source(cell)).body:
-                    if isinstance(line, ast.Assign):
-                        values[ast.unparse(line.targets[0])] = _literal(line.value)
-        return values
+        return self._assigned("parameters") | self._assigned("injected-parameters")
+
+    @property
+    def changed(self) -> list[str]:
+        """The parameters to which a run gave other values than the notebook's own."""
+        own = self._assigned("parameters")
+        given = self._assigned("injected-parameters")
+        return [name for name in given if json.dumps(given[name]) != json.dumps(own.get(name))]
+
+    def _assigned(self, tag: str) -> dict[str, Any]:
+        cells = (cell for cell in self.notebook["cells"] if tag in tags(cell))
+        lines = (line for cell in cells for line in ast.parse(source(cell)).body)
+        assignments = (line for line in lines if isinstance(line, ast.Assign))
+        return {ast.unparse(line.targets[0]): _literal(line.value) for line in assignments}
 
     @property
     def stopped(self) -> str | None:

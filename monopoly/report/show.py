@@ -41,7 +41,7 @@ def figure(name: str, caption: str, alt: str) -> None:
         "figure": name,
         "image/png": {"width": round(drawn.get_figwidth() * 90)},
     }
-    if any(len(ax.texts) + len(ax.get_xticks()) + len(ax.get_yticks()) > 35 for ax in drawn.axes):
+    if any(map(_is_dense, drawn.axes)):
         about["dense"] = True  # too fine to shrink onto a phone
     data = {"image/png": b64encode(png.getvalue()).decode(), "text/plain": _unwrap(alt)}
     display(data, metadata=about, raw=True)
@@ -72,6 +72,11 @@ def table(
     markup = f"<table><thead><tr>{corner}{head}</tr></thead>\n<tbody>{body}</tbody></table>"
     display({"text/markdown": _unwrap(caption)}, metadata={"caption": True}, raw=True)
     display({"text/html": markup}, metadata={"table": True}, raw=True)
+
+
+def _is_dense(ax: Any) -> bool:
+    """Whether a plot is read by its small print: labels within it, or a great many ticks."""
+    return len(ax.texts) > 3 or len(ax.get_xticks()) + len(ax.get_yticks()) > 30
 
 
 def _unwrap(text: str) -> str:
@@ -125,4 +130,4 @@ def _cell(value: Any, form: Format) -> str:
 
 def _text(value: object) -> str:
     """Each dollar sign stands in an element of its own, where MathJax cannot pair it."""
-    return html.escape(str(value)).replace("$", "<span>$</span>")
+    return html.escape(str(value)).replace("$", "<span>$</span>").replace(" ± ", "&nbsp;±&nbsp;")

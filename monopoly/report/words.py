@@ -94,7 +94,7 @@ def to_width(value: float, margin: float, plus: bool = False) -> str:
     >>> to_width(101.4, 3.5), to_width(48.04, 0.68), to_width(463, 31), to_width(0.0619, 0.019)
     ('101', '48.0', '460', '0.062')
     """
-    digits = 0 if value % 1 == 0 else 3
+    digits = 0 if float(value) % 1 == 0 else 3
     if 0 < margin < math.inf:
         digits = -math.floor(math.log10(margin / 1.95))
     sign = "+" if plus else ""
@@ -116,7 +116,7 @@ def interval(value: float, low: float, high: float, unit: str = "", plus: bool =
     >>> interval(101.4, 97.9, 104.9), interval(0.02, 0.008, 0.051, "%"), interval(54, 54, 54)
     ('101 (98 to 105)', '0.02% (0.01% to 0.05%)', '54')
     """
-    margin = (high - low) / 2 if high < math.inf else value - low
+    margin = (high - low) / 2 if high < math.inf else float(value) - float(low)
     middle, first, last = (to_width(x, margin, plus) + unit for x in (value, low, high))
     return middle if low == high else f"{middle} ({first} to {last})"
 

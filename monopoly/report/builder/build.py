@@ -17,10 +17,18 @@ from ...io.files import PathLike
 from ...model import Model
 from .. import settings
 from ..chapters import PACKAGE, Chapter, chapters, select, serialise, source
-from . import execute, page
+from . import execute, page, pdf
 from .folder import Folder, digest, reserved
 
-PRESENTATION = {"page.py", "markup.py", "page.html", "report.css", "build.py"}
+PRESENTATION = {
+    "page.py",
+    "markup.py",
+    "page.html",
+    "one_page.html",
+    "report.css",
+    "build.py",
+    "pdf.py",
+}
 
 
 class Download(NamedTuple):
@@ -44,22 +52,32 @@ DOWNLOADS = {
 }
 
 
-def build(out: PathLike, assignments: list[str], only: list[str]) -> Path:
+def build(out: PathLike, assignments: list[str], only: list[str], with_pdf: bool = False) -> Path:
     """Write the report into the folder `out`, and return its first page.
 
     Chapters that `only` leaves out keep the pages that they have there, if any.
     """
     with reserved(Path(out).expanduser().resolve()) as folder:
-        _build(folder, assignments, only)
+        _build(folder, assignments, only, with_pdf)
     return folder.path / "index.html"
 
 
-def _build(folder: Folder, assignments: list[str], only: list[str]) -> None:
+def _build(folder: Folder, assignments: list[str], only: list[str], with_pdf: bool) -> None:
     every = chapters()
     chosen = select(every, only)
     values = settings.check(settings.parse(assignments, {n for c in every for n in c.parameters}))
     model = settings.model(values)
-    folder.check(["index.html", "report.css", *(n for c in chosen for n in [c.page, *_names(c)])])
+    if with_pdf:
+        folder.check([pdf.PDF])
+        pdf.check_browser()
+    folder.check(
+        [
+            "index.html",
+            page.ONE_PAGE,
+            "report.css",
+            *(n for c in chosen for n in [c.page, *_names(c)]),
+        ]
+    )
     for name in values.keys() - {name for chapter in chosen for name in chapter.parameters}:
         print(f"Note: none of the chosen chapters uses {name}.", file=sys.stderr)
     values, boards = _portable(values, model)
@@ -95,6 +113,10 @@ def _build(folder: Folder, assignments: list[str], only: list[str]) -> None:
     needed = {n for c in done for n in [*_names(c), f"notebooks/{c.parameters.get('board')}"]}
     titles = {name: download.title for name, download in DOWNLOADS.items()}
     pages = page.render(done, runs, titles, files)
+    if with_pdf:
+        pages[pdf.PDF] = pdf.printed(pages)
+    elif all(files.get(name) == data for name, data in pages.items()):
+        needed.add(pdf.PDF)  # an earlier one is still true
     folder.publish({name: files[name] for name in needed & files.keys()} | pages, runs)
 
 

@@ -28,7 +28,7 @@ def for_students(notebook: Notebook) -> Notebook:
         if not solution:
             kept += cells
             continue
-        blank = {"id": cells[0]["id"], "metadata": {}}
+        blank = {"id": cells[0]["id"], "metadata": {"slideshow": {"slide_type": "skip"}}}
         if any(not speaks(cell) and "check" not in tags(cell) for cell in cells):
             code: dict[str, Any] = {"cell_type": "code", "outputs": [], "execution_count": None}
             kept.append(blank | code | {"source": ["# Your answer"]})

@@ -40,10 +40,14 @@ def code(text: str) -> str:
 
 
 class Markdown(IPythonRenderer):
-    """Jupyter's Markdown. Raw HTML shows as text, and links to notebooks lead to their pages."""
+    """Jupyter's Markdown. Raw HTML shows as text, and links to notebooks lead to their pages.
 
-    def __init__(self, pages: dict[str, Chapter]) -> None:
+    Where all chapters share one page, `within` names this one, and anchors begin with such names.
+    """
+
+    def __init__(self, pages: dict[str, Chapter], within: str = "") -> None:
         super().__init__(escape=True)
+        self.within = within
         self.pages = pages
         self.sections: list[tuple[str, str]] = []
         self._parser = MarkdownWithMath(renderer=self)
@@ -59,6 +63,7 @@ class Markdown(IPythonRenderer):
 
     def heading(self, text: str, level: int, **attrs: object) -> str:
         anchor = html.escape(html.unescape(re.sub(r"<[^>]+>", "", text)).replace(" ", "-"))
+        anchor = f"{self.within}-{anchor}" if self.within else anchor
         if level == 2:
             self.sections.append((anchor, text))
         return f'<h{level} id="{anchor}">{text}</h{level}>\n'
@@ -67,8 +72,14 @@ class Markdown(IPythonRenderer):
         stem, notebook, anchor = url.partition(".ipynb")
         if notebook and stem not in self.pages:
             return text
-        if notebook:  # a chapter that stopped has no sections
-            url = self.pages[stem].page + ("" if self.pages[stem].stopped else anchor)
+        if notebook and self.pages[stem].stopped:  # it has no sections
+            anchor = ""
+        if notebook and self.within:
+            url = f"#{stem}{anchor.replace('#', '-', 1)}"
+        elif notebook:
+            url = self.pages[stem].page + anchor
+        elif self.within and url.startswith("#"):
+            url = f"#{self.within}-{url[1:]}"
         return super().link(text, url, title)
 
     def inline_math(self, body: str) -> str:

@@ -1,6 +1,7 @@
 """Executed notebooks as pages. docs/chapters.md says what each cell tag does."""
 
 import html
+import re
 from base64 import b64decode, b64encode
 from collections import Counter
 from collections.abc import Iterator
@@ -9,14 +10,17 @@ from operator import attrgetter, itemgetter
 from pathlib import Path
 from typing import Any
 
-from jinja2 import Environment
+from jinja2 import Environment, FileSystemLoader
 
+from ... import __version__
 from .. import words
 from ..chapters import SOLUTION, Chapter, runs_of_cells, serialise, source, speaks, tags
 from . import markup
 
 HERE = Path(__file__).parent
 HIDDEN = {"parameters", "injected-parameters", "check", "next"}
+ONE_PAGE = "one-page.html"
+STANDARD_REMARK = re.compile(r"<p>(?=(In|For|This advice is for) the standard game\b)")
 
 
 def render(
@@ -24,20 +28,18 @@ def render(
 ) -> dict[str, bytes]:
     """The pages, figures and style sheet. `titles` names the downloads among the files `stored`."""
     parts = [(part, list(members)) for part, members in groupby(done, attrgetter("part"))]
-    text = (HERE / "page.html").read_text("utf-8")
-    template = Environment(autoescape=True).from_string(text, {"parts": parts})
+    jinja = Environment(autoescape=True, loader=FileSystemLoader(HERE))
+    shared = {"parts": parts, "one_page": ONE_PAGE, "version": __version__}
+    template = jinja.get_template("page.html", globals=shared)
+    pages = {each.stem: each for each in done}
     files = {"report.css": (HERE / "report.css").read_bytes()}
     files["index.html"] = template.render(chapters=done, chapter=None).encode()
     for k, chapter in enumerate(done):
-        body = Body(chapter, {each.stem: each for each in done})
-        shown = {name: _setting(chapter, name) for name in chapter.parameters}
-        if "board" in shown:
-            shown["board"] = runs[chapter.stem]["board"]
         files[chapter.page] = template.render(
             chapters=done,
             chapter=chapter,
-            body=body,
-            parameters=shown,
+            body=Body(chapter, pages),
+            parameters=_settings(chapter, runs),
             attached=_attached(chapter, stored),
             downloads={name: titles[name] for name in chapter.downloads},
             versions=runs[chapter.stem]["versions"],
@@ -45,7 +47,20 @@ def render(
             next=done[k + 1] if k + 1 < len(done) else None,
         ).encode()
         files |= figures(chapter)
-    return files
+    sections = [(each, Body(each, pages, each.stem), _settings(each, runs)) for each in done]
+    whole = jinja.get_template("one_page.html", globals=shared).render(
+        sections=sections,
+        changes={name: shown[name] for each, _, shown in sections for name in each.changed},
+        versions=runs[done[0].stem]["versions"] if done else {},
+    )
+    return files | {ONE_PAGE: whole.encode()}
+
+
+def _settings(chapter: Chapter, runs: dict[str, Any]) -> dict[str, str]:
+    shown = {name: _setting(chapter, name) for name in chapter.parameters}
+    if "board" in shown:
+        shown["board"] = runs[chapter.stem]["board"]
+    return shown
 
 
 def _attached(chapter: Chapter, stored: dict[str, bytes]) -> dict[str, tuple[str, str]]:
@@ -81,11 +96,16 @@ def _setting(chapter: Chapter, name: str) -> str:
 
 
 class Body:
-    """A chapter's cells as HTML: its `question`, its `answer` and the rest of its `text`."""
+    """A chapter's cells as HTML: its `question`, its `answer` and the rest of its `text`.
 
-    def __init__(self, chapter: Chapter, pages: dict[str, Chapter]) -> None:
+    `within` is its name on the page that all chapters share, where nothing is folded away.
+    """
+
+    def __init__(self, chapter: Chapter, pages: dict[str, Chapter], within: str = "") -> None:
         self.chapter = chapter
-        self.markdown = markup.Markdown(pages)
+        self.markdown = markup.Markdown(pages, within)
+        self.open = " open" if within else ""
+        self.is_standard = not set(chapter.changed) - {"games", "seed"}
         self.numbers: Counter[str] = Counter()
         self.question = self.markdown.convert(
             source(chapter.notebook["cells"][0]).partition("\n")[2]
@@ -101,7 +121,8 @@ class Body:
         for solution, cells in runs_of_cells(notebook):
             text = self._html([cell for cell in cells if source(cell) != SOLUTION])
             if solution:
-                text = f'<details class="solution"><summary>Solution</summary>{text}</details>'
+                fold = f'<details class="solution"{self.open}><summary>Solution</summary>'
+                text = f"{fold}{text}</details>"
             self.text += text
 
     def _html(self, cells: list[dict[str, Any]]) -> str:
@@ -119,6 +140,9 @@ class Body:
             return []
         written = cell["cell_type"] == "markdown"
         text = self.markdown.convert(source(cell)) if written else "\n".join(self._outputs(cell))
+        in_exercises = any(title == "Exercises" for _, title in self.markdown.sections)
+        if not self.is_standard and not in_exercises:
+            text = STANDARD_REMARK.sub('<p class="standard">', text)
         if "answer" in marks:  # a section keeps the answer that it led up to
             self.answer += text
             return [("", text)] if self.markdown.sections else []
@@ -127,7 +151,8 @@ class Body:
             return [("", text)]
         title = "Setup" if "setup" in marks else "Code"
         unfolded = bool(marks & {"open", "solution"})
-        fold = f'<details class="code"{" open" * unfolded}><summary>{title}</summary>'
+        look = 'class="code" open' if unfolded else f'class="code routine"{self.open}'
+        fold = f"<details {look}><summary>{title}</summary>"
         code = fold, markup.code(source(cell))
         return [code, ("", text)] if unfolded else [("", text), code]
 
@@ -141,7 +166,8 @@ class Body:
                 caption = self._caption("Figure", outputs[k + 1 : k + 2])
                 file = _figure_file(self.chapter, output, self.numbers["Figure"])
                 image = f'<img src="{file}" alt="{html.escape(data.get("text/plain", ""))}">'
-                image = f'<div class="scroll"><a href="{file}">{image}</a></div>'
+                image = image if self.open else f'<a href="{file}">{image}</a>'
+                image = f'<div class="scroll">{image}</div>'
                 dense = ' class="dense"' * output["metadata"].get("dense", False)
                 yield f"<figure{dense}>{image}{caption}</figure>"
             elif output.get("metadata", {}).get("table"):

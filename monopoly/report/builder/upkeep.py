@@ -11,11 +11,12 @@ from .folder import MANIFEST, Folder
 
 
 def refresh(only: list[str]) -> None:
-    from . import execute, page
+    from . import execute, page, slides
 
     def one(chapter: Chapter, before: bytes, kernel: Any) -> None:
         path = folder() / f"{chapter.stem}.ipynb"
         notebook = execute.run(chapter, {}, folder(), kernel)
+        slides.mark_slides(notebook)
         if path.read_bytes() != before:
             sys.exit(f"{path} was edited while it ran, and is left as it is")
         write_bytes(path, serialise(notebook), overwrite=True)
