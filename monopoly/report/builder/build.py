@@ -8,8 +8,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple
 
-from jupyter_client import KernelManager
-
 from ... import export
 from ...board import EDITIONS, Board
 from ...interactive import explorer
@@ -139,7 +137,7 @@ def _run(
     used: dict[str, Any],
     model: Model,
     boards: dict[str, bytes],
-    kernel: KernelManager,
+    kernel: execute.Kernel,
 ) -> dict[str, bytes]:
     """The files that `_names` lists. On Windows, a killed kernel may still hold its folder."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

@@ -19,6 +19,7 @@ from textwrap import indent
 from typing import Any, TypeVar
 
 import papermill
+import zmq
 from jupyter_client import KernelManager
 from jupyter_client.kernelspec import KernelSpecManager
 from nbclient.exceptions import DeadKernelError
@@ -43,11 +44,32 @@ def versions() -> dict[str, str]:
     return {"monopoly-markov": __version__, "Python": platform.python_version(), **libraries}
 
 
-def side_by_side(jobs: Sequence[Callable[[KernelManager], T]]) -> list[T]:
+class Kernel(KernelManager):
+    """ipykernel's own, in this Python. It remembers its client, which papermill leaves open."""
+
+    def __init__(self) -> None:
+        super().__init__(
+            kernel_spec_manager=KernelSpecManager(kernel_dirs=[]),
+            client_class="jupyter_client.asynchronous.AsyncKernelClient",  # as papermill expects
+        )
+        if zmq.has("curve"):
+            self.transport_encryption = "auto"
+        self._clients: list[Any] = []
+
+    def client(self, **settings: Any) -> Any:
+        self._clients.append(super().client(**settings))
+        return self._clients[-1]
+
+    def close(self) -> None:
+        for client in self._clients:
+            client.stop_channels()
+        if self.has_kernel:
+            self.shutdown_kernel(now=True)
+
+
+def side_by_side(jobs: Sequence[Callable[[Kernel], T]]) -> list[T]:
     """Do each job with a kernel of its own. If one fails, or on Ctrl-C, end the others."""
-    this_python = KernelSpecManager(kernel_dirs=[])  # which leaves only ipykernel's own
-    client = "jupyter_client.asynchronous.AsyncKernelClient"  # the kind that papermill drives
-    kernels = [KernelManager(kernel_spec_manager=this_python, client_class=client) for _ in jobs]
+    kernels = [Kernel() for _ in jobs]
     with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_KERNELS)) as threads:
         futures = [threads.submit(job, kernel) for job, kernel in zip(jobs, kernels, strict=True)]
         try:
@@ -76,9 +98,7 @@ def _environment() -> dict[str, str]:
     return os.environ | settings
 
 
-def run(
-    chapter: Chapter, parameters: dict[str, Any], folder: Path, kernel: KernelManager
-) -> Notebook:
+def run(chapter: Chapter, parameters: dict[str, Any], folder: Path, kernel: Kernel) -> Notebook:
     """The chapter with fresh outputs, from a run in `folder`."""
     logging.getLogger("papermill").setLevel(logging.CRITICAL)
     bar = {"desc": chapter.stem, "bar_format": "{desc:<24}{bar:24} {n}/{total} cells, {elapsed}"}
@@ -108,8 +128,7 @@ def run(
         except (RuntimeError, OSError) as error:
             raise ChapterFailed(f"{chapter.stem}: its kernel cannot start: {error}") from None
         finally:
-            if kernel.has_kernel:
-                kernel.shutdown_kernel(now=True)
+            kernel.close()
         executed = json.loads(result.read_bytes())
     code = [c for c in executed["cells"] if c["cell_type"] == "code" and source(c).strip()]
     if any(cell["metadata"]["papermill"]["status"] != "completed" for cell in code):
