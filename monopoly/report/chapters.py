@@ -72,6 +72,11 @@ class Chapter(NamedTuple):
         return self.notebook["metadata"].get("downloads", [])
 
     @property
+    def queue(self) -> int:
+        """Chapters are started in the order of this number."""
+        return self.notebook["metadata"].get("queue", 0)
+
+    @property
     def parameters(self) -> dict[str, Any]:
         """The values in the cell tagged "parameters", and any that a run put in their place."""
         return self._assigned("parameters") | self._assigned("injected-parameters")

@@ -115,8 +115,12 @@ def interval(value: float, low: float, high: float, unit: str = "", plus: bool =
 
     >>> interval(101.4, 97.9, 104.9), interval(0.02, 0.008, 0.051, "%"), interval(54, 54, 54)
     ('101 (98 to 105)', '0.02% (0.01% to 0.05%)', '54')
+    >>> interval(60, 60, 61)
+    '60 (60 to 61)'
     """
     margin = (high - low) / 2 if high < math.inf else float(value) - float(low)
+    if not unit and all(float(x) % 1 == 0 for x in (value, low, high)):
+        margin = max(margin, 2)  # whole numbers, such as a median, get no decimals
     middle, first, last = (to_width(x, margin, plus) + unit for x in (value, low, high))
     return middle if low == high else f"{middle} ({first} to {last})"
 

@@ -84,7 +84,7 @@ def _build(folder: Folder, assignments: list[str], only: list[str], with_pdf: bo
     code = _code_digest()
     files = {name: data for name in folder.digests if (data := folder.ours(name)) is not None}
     jobs = []
-    for chapter in chosen:
+    for chapter in sorted(chosen, key=lambda chapter: chapter.queue):
         used = {name: value for name, value in values.items() if name in chapter.parameters}
         key = _key(chapter, used, code)
         if runs.get(chapter.stem, {}).get("key") != key or set(_names(chapter)) - files.keys():

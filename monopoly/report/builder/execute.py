@@ -30,6 +30,7 @@ from ..chapters import PACKAGE, Chapter, Notebook, serialise, source, tags
 
 T = TypeVar("T")
 MOST_KERNELS = 4  # each takes some hundreds of megabytes
+NO_HISTORY = "--HistoryManager.hist_file=:memory:"  # which keeps our cells out of the user's own
 
 
 class ChapterFailed(RuntimeError):
@@ -108,7 +109,7 @@ def run(chapter: Chapter, parameters: dict[str, Any], folder: Path, kernel: Kern
         result = Path(scratch, "result.ipynb")
         given.write_bytes(serialise(chapter.notebook))
         try:
-            kernel.start_kernel(cwd=folder, env=_environment())
+            kernel.start_kernel(cwd=folder, env=_environment(), extra_arguments=[NO_HISTORY])
             papermill.execute_notebook(
                 given,
                 result,

@@ -23,7 +23,7 @@ def refresh(only: list[str]) -> None:
         for name, data in page.figures(Chapter(chapter.stem, notebook)).items():
             write_bytes(folder().parent / name, data, overwrite=True)
 
-    chosen = select(chapters(), only)
+    chosen = sorted(select(chapters(), only), key=lambda chapter: chapter.queue)
     jobs = [partial(one, c, (folder() / f"{c.stem}.ipynb").read_bytes()) for c in chosen]
     execute.side_by_side(jobs)
 
