@@ -339,6 +339,7 @@ def test_what_a_first_try_at_the_controls_does(page, show):
 def test_a_phone_that_is_turned(page, show):
     page.set_viewport_size({"width": 390, "height": 844})
     show(mp.Model())
+    page.evaluate("scrollTo(0, 0)")
     expect(page.locator("#risk-causes")).to_be_in_viewport(ratio=0.99)
     page.click("#roll-100")
     expect(page.locator("#distance")).to_be_in_viewport(ratio=0.99)

@@ -3,7 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -18,10 +18,12 @@ from . import outcome, trades
 from .engine import acts
 from .engine.acts import Act
 from .engine.state import GameState
-from .game import Game
 from .holdings import properties_named
 from .player import Player
 from .position import Position
+
+if TYPE_CHECKING:
+    from .game import Game
 
 TABLES = {"default": Player(), "never trading": Player(asks=None), "strong": Player.strong()}
 SLOW_TABLE = "never trading"  # whose games are so long that it plays a fifth as many
@@ -33,7 +35,7 @@ class Move(NamedTuple):
 
 
 def advise(
-    game: Game,
+    game: "Game",
     position: Position,
     seat: int | str | None,
     games: int,
@@ -71,7 +73,7 @@ def advise(
 
 
 def _wins(
-    game: Game, table: str, move: Move, me: int, games: int, seed: int, rounds: int
+    game: "Game", table: str, move: Move, me: int, games: int, seed: int, rounds: int
 ) -> np.ndarray:
     """For each game after a move, 1 if this seat wins it."""
     seated = game.replace(players=[TABLES[table]] * len(move.position.seats))
@@ -97,7 +99,7 @@ def _verdicts(ranked: list[dict[str, np.ndarray]]) -> list[str]:
     return ["tie" if "tie" in verdicts else "best", *verdicts]
 
 
-def _moves(game: Game, position: Position, me: int) -> dict[str, Move]:
+def _moves(game: "Game", position: Position, me: int) -> dict[str, Move]:
     """What the seat can do with its cash. The first is to do nothing."""
     bench = _Bench(game, position, me)
     stays = True if bench.game.players[me].in_jail else None
@@ -131,7 +133,7 @@ def _building(bench: "_Bench", streets: tuple[int, ...]) -> Iterator[tuple[int, 
 class _Bench:
     """A position in the engine, where acts can be tried under the rule book."""
 
-    def __init__(self, game: Game, start: Position, seat: int) -> None:
+    def __init__(self, game: "Game", start: Position, seat: int) -> None:
         self._session = game.replace(players=len(start.seats)).session(0, 0, start)
         self._seat = seat
         self.game: GameState = self._session.opening[0]
@@ -153,7 +155,7 @@ class _Bench:
 
 
 def most_worth_paying(
-    game: Game, position: Position, seat: int | str, name: str, games: int, seed: int, rounds: int
+    game: "Game", position: Position, seat: int | str, name: str, games: int, seed: int, rounds: int
 ) -> tuple[pd.DataFrame, int]:
     """By table, the price at which a deed stops helping a seat, with its interval; and its rival.
 
@@ -180,7 +182,7 @@ def most_worth_paying(
             seated = game.replace(players=[player] * len(position.seats))
             count = -(-games // (20 if table == SLOW_TABLE else 4))
 
-            def gain(price: float, seated: Game = seated, count: int = count) -> pd.Series:
+            def gain(price: float, seated: "Game" = seated, count: int = count) -> pd.Series:
                 return seated.compare(*outcomes(price), count, seed, rounds).loc[me]
 
             rows[table] = trades.limit(gain, position.seats[me].cash)
@@ -188,7 +190,7 @@ def most_worth_paying(
     return pd.DataFrame.from_dict(rows, "index", columns=["price", "low", "high"]), rival
 
 
-def _keenest(game: Game, position: Position, me: int, square: int) -> int:
+def _keenest(game: "Game", position: Position, me: int, square: int) -> int:
     """The opponent who holds most of a square's group; of those, the richest."""
     group = deeds.table(game.model.board).group
     held = position.holdings(game.model.board)

@@ -13,7 +13,7 @@ from .._support.frozen import settle
 from ..errors import InputError, choice, expect, flag, money, whole, within
 from ..model import DECKS, Model
 from ..rules import deeds
-from . import trades
+from . import advice, trades
 from .player import Player
 from .position import Position
 from .seat import Seat
@@ -221,8 +221,6 @@ class Game:
         >>> mp.Game().advise(p, seat=0, games=2000, seed=1).index[0]
         'build 3 on orange'
         """
-        from . import advice
-
         return advice.advise(self, position, seat, games, seed, rounds)
 
     def story(
