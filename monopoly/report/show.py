@@ -2,6 +2,7 @@
 
 import html
 import io
+import re
 from base64 import b64encode
 from collections.abc import Callable, Mapping
 from numbers import Integral, Real
@@ -15,6 +16,7 @@ from ..plots.style import STYLE
 from .words import interval, plus_minus, typeset
 
 DPI = 160
+UNBROKEN = re.compile(r" ± |\([^\s()]+ to [^\s()]+\)")  # a margin or an interval, in a cell
 Format = str | Callable[[Any], str]
 plt.style.use(STYLE)
 
@@ -130,4 +132,5 @@ def _cell(value: Any, form: Format) -> str:
 
 def _text(value: object) -> str:
     """Each dollar sign stands in an element of its own, where MathJax cannot pair it."""
-    return html.escape(str(value)).replace("$", "<span>$</span>").replace(" ± ", "&nbsp;±&nbsp;")
+    text = html.escape(str(value)).replace("$", "<span>$</span>")
+    return UNBROKEN.sub(lambda found: found[0].replace(" ", "&nbsp;"), text)
