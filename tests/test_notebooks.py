@@ -163,10 +163,12 @@ def test_no_walk_turns_on_the_last_bit_of_a_float(run):
             break
     walk = "print(squares.simulate(2000, limit, seed).tolist())"
     usual = run(walk)[1]
-    nudged = text.replace("* P)", "* P * (1 + 1e-15 * np.sin(range(120))))")
-    assert nudged != text
-    run(nudged)
-    assert run(walk)[1] == usual
+    for seed in range(20):  # only some nudges change a walk, so one would not do
+        nudge = f"1 + 1e-15 * np.random.default_rng({seed}).normal(size=P.shape)"
+        nudged = text.replace("* P)", f"* P * ({nudge}))")
+        assert nudged != text
+        run(nudged)
+        assert run(walk)[1] == usual
 
 
 def words_of(run, stem, board):
@@ -217,6 +219,13 @@ def test_templates(template, markdown):
 def test_a_slip_in_a_template_is_named(template, words):
     with pytest.raises(mp.InputError, match=words):
         templates.fill(template, {"table": mp.Model().overtakings()})
+
+
+def test_a_table_cell_breaks_only_outside_a_margin_or_an_interval(run):
+    run("from monopoly.report.notebook import table")
+    shown, _ = run("table({'wins': ['48 ± 2', '54 (53 to 55)', 'Go to Jail']}, 'A caption.')")
+    cells = re.findall(r"<td[^>]*>(.*?)</td>", shown[-1]["text/html"].replace("&nbsp;", "~"))
+    assert cells == ["48~±~2", "54 (53~to~55)", "Go to Jail"]
 
 
 def test_a_typed_log(run):
