@@ -85,7 +85,10 @@ class Model:
             "jail_doubles_roll_again": flag("jail_doubles_roll_again", jail_doubles_roll_again),
         }
         self.moves: Moves
-        self._set_up(settings, None if rules is None else Answers(rules, settings["board"]))
+        answers = None if rules is None else Answers(rules, settings["board"])
+        self._set_up(settings, answers)
+        if answers is not None:
+            answers.warn_if_idle()
 
     def _set_up(self, settings: dict[str, Any], answers: Answers | None) -> None:
         moves = Moves(**settings, answers=answers)

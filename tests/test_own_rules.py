@@ -14,6 +14,8 @@ from test_against_plain_game import as_model, assert_same_rolls, card, games
 import monopoly as mp
 from monopoly import Card, Player, Position, Seat
 
+may_change_nothing = pytest.mark.filterwarnings("ignore:.*changes nothing")
+
 
 def rules(**methods):
     return type("Mine", (mp.Rules,), methods)()
@@ -73,6 +75,7 @@ def ruled_games(draw):
         raise
 
 
+@may_change_nothing
 @settings(max_examples=40)
 @given(ruled_games())
 def test_every_row_of_generated_rules(pair):
@@ -92,6 +95,7 @@ def test_every_row_of_generated_rules(pair):
         assert income["cards"] == pytest.approx(float(cash))
 
 
+@may_change_nothing
 @settings(max_examples=20)
 @given(ruled_games())
 def test_simulations_of_generated_rules(pair):
@@ -101,6 +105,7 @@ def test_simulations_of_generated_rules(pair):
     assert model.simulate(500, seed=1, decks="piles").sum() == 500
 
 
+@may_change_nothing
 def test_the_usual_methods_are_the_usual_rules():
     usual = rules(move=lambda self, *case: [mp.Rules.move(self, *case)], land=lambda *_: {None: 1})
     for jail in ("leave", "stay"):
@@ -115,6 +120,7 @@ def test_two_rules_on_which_separate_models_agree():
         assert (model.settling_time(3), model.settling_time()) == times
 
 
+@may_change_nothing
 def test_each_case_is_asked_once_and_only_if_the_piece_moves():
     asked = Counter()
 
@@ -206,6 +212,7 @@ def on_baltic(answer):
         ({"land": on_baltic([Card()])}, "Mine.land, on Baltic Avenue with the faces"),
         ({"land": on_baltic({Card(): 0.5, None: 0.4})}, "Baltic .* sum to 0.9, not 1"),
         ({"land": on_baltic(Card(to="Bordwalk"))}, "Baltic .* did you mean 'Boardwalk'"),
+        ({"land": on_baltic(Card(to="in jail"))}, r"Baltic .* give mp.Card\(jail=True\)"),
         ({"land": on_baltic(Card(jail_free=True))}, "Baltic .* for the cards of a deck"),
         ({"land": on_baltic(Card(to=3))}, r"land, with the faces \(1, 1\).* for ever, from Baltic"),
         ({"lands": on_baltic(None)}, "Mine.lands: .* did you mean 'land'"),
@@ -215,6 +222,16 @@ def on_baltic(answer):
 def test_bad_rules(methods, words):
     with pytest.raises(mp.InputError, match=words):
         mp.Model(rules=rules(**methods))
+
+
+@pytest.mark.filterwarnings("error")
+def test_a_rule_that_never_applies_gets_a_warning():
+    by_name = rules(land=lambda self, square, faces: Card() if square == "Free Parking" else None)
+    with pytest.warns(UserWarning, match="Mine.land .* changes nothing"):
+        mp.Model(rules=by_name)
+    with pytest.warns(UserWarning, match="SnakeEyes.move .* changes nothing"):
+        mp.Model(dice=(2, 2, 2), rules=SnakeEyes())
+    assert mp.Model(rules=SnakeEyes()) != mp.Model(rules=mp.Rules())  # and neither warns
 
 
 def test_other_refusals():

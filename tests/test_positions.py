@@ -140,6 +140,13 @@ def test_the_prices_at_which_both_gain():
     assert mp.Game().prices(two, 0, 1, gives="Short Line", games=500, seed=1, rounds=10**4).empty
 
 
+def test_a_dotted_name_without_quotes(tmp_path):
+    path = tmp_path / "table.toml"
+    path.write_text("[[seats]]\ncash = 1\nowns = { St. James = 0 }\n[[seats]]\ncash = 1")
+    with pytest.raises(mp.InputError, match='put a name with a dot in "quotes"'):
+        Position.read(path)
+
+
 def test_the_command(capsys):
     assert main(["odds", str(TABLE), "--games", "2000", "--set", "jail=stay", "reserve=0"]) == 0
     game = mp.Game(mp.Model(jail="stay"), [mp.Player(reserve=0)] * 3)

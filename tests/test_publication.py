@@ -115,7 +115,19 @@ def test_marking(tmp_path, monkeypatch, capsys):
     assert (name.value, name.data_type) == ("=Zoë", "s")
 
 
+def test_marking_names_a_twin_and_the_line_of_a_slip(tmp_path, capsys):
+    returned(tmp_path / "a.ipynb", "Tom", {})
+    returned(tmp_path / "b.ipynb", "tom", {})
+    returned(tmp_path / "c.ipynb", 3, "{\n'from Go': '1'\n'from Jail': '1'}")
+    assert main(["mark", str(tmp_path)]) == 0
+    _, a, b, c = capsys.readouterr().out.splitlines()
+    assert "shares a board with b.ipynb" in a and "shares a board with a.ipynb" in b
+    assert "the cell that sets `answers`, line 3" in c
+
+
 def test_the_key_is_the_teachers(capsys):
+    assert main(["key", "Maria", "Lopez"]) == 2
+    assert "is Maria Lopez one student or two?" in capsys.readouterr().err
     assert main(["key", "Maria Lopez, Tom", "1-2"]) == 0
     heading, *lines = capsys.readouterr().out.splitlines()
     assert [line.split("  ")[0] for line in lines] == ["Maria Lopez", "Tom", "1", "2"]

@@ -60,7 +60,8 @@ def _parser() -> Parser:
     question("--bid", metavar="STREET", help="the most that a seat should pay for it")
     option("--seat", help="whom to advise, by name or from 0 (default: the one to move)")
     for name, who in (("--gives", "A"), ("--takes", "B")):
-        option(name, action="append", default=[], metavar="DEED", help=f"one that {who} hands over")
+        meaning = f"one that {who} hands over; repeat it for more"
+        option(name, action="append", default=[], metavar="DEED", help=meaning)
     option("--pays", type=float, default=0, metavar="SUM", help="from A to B; negative for B to A")
     option = made[_export].add_argument
     option("--exact", action="store_true", help="fractions instead of decimals")

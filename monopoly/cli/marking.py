@@ -5,7 +5,8 @@ import json
 import re
 import sys
 from argparse import Namespace
-from collections import Counter
+from collections import defaultdict
+from itertools import pairwise
 from pathlib import Path
 from typing import Any
 
@@ -29,6 +30,12 @@ def key(args: Namespace) -> None:
 
 def _roster(words: list[str]) -> list[str]:
     """Numbers, ranges of them and names; apart, or between commas."""
+    for first, second in pairwise(words):
+        if first[-1:].isalpha() and " " not in first and second[:1].isalpha() and " " not in second:
+            raise InputError(
+                f"students: is {first} {second} one student or two? Put the list in quotes, "
+                "with commas between students"
+            )
     students: list[str] = []
     for entry in (part.strip() for word in words for part in re.split("[,;\n]", word)):
         if span := re.fullmatch(r"(\d{1,12}) *- *(\d{1,12})", entry):
@@ -62,10 +69,13 @@ def mark(args: Namespace) -> None:
             print(f"Warning: {name} cannot be read: {error}", file=sys.stderr)
             unread.append([name, "", "", *[""] * len(QUESTIONS), f"cannot be read: {error}"])
 
-    boards = Counter(homework.version(student) for student, _ in marked.values())
+    files_by_board = defaultdict(list)
+    for name, (student, _) in marked.items():
+        files_by_board[homework.version(student)].append(name)
     rows: list[list[Any]] = [["file", "student", f"mark, of {len(QUESTIONS)}", *QUESTIONS, "note"]]
     for name, (student, verdicts) in marked.items():
-        note = "shares a board with another file" if boards[homework.version(student)] > 1 else ""
+        others = [other for other in files_by_board[homework.version(student)] if other != name]
+        note = f"shares a board with {', '.join(others)}" if others else ""
         if homework.version(student) == homework.version(homework.EXAMPLE):
             note = "has the board whose solutions are in the report"
         points = [int(verdict == homework.RIGHT) for verdict in verdicts]
@@ -91,7 +101,9 @@ def _last_value(name: str, code: list[str]) -> Any:
         lines = [line for line in ast.parse(cells[-1]).body if isinstance(line, ast.Assign)]
         value = [line.value for line in lines if ast.unparse(line.targets[0]) == name][-1]
         return ast.literal_eval(_FractionsAsText().visit(value))
-    except (SyntaxError, ValueError, TypeError, IndexError, RecursionError, MemoryError):
+    except SyntaxError as error:
+        raise InputError(f"the cell that sets `{name}`, line {error.lineno}: {error.msg}") from None
+    except (ValueError, TypeError, IndexError, RecursionError, MemoryError):
         raise InputError(f"`{name}` is not written as plain numbers and text") from None
 
 

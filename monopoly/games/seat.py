@@ -69,4 +69,6 @@ class Seat:
 def _buildings(name: Any, level: object) -> int | str:
     if isinstance(level, str) and level.strip().casefold() in ("hotel", "hotels"):
         return "hotel"
+    if isinstance(level, Mapping):  # which is how TOML reads St. James = 0
+        raise InputError(f'owns: {name!r} has a table; put a name with a dot in "quotes"')
     return whole(f'owns: houses (or "hotel") on {name!r}', level, 0, HOTEL - 1)

@@ -85,7 +85,7 @@ def _play(
         except (Exception, SystemExit) as error:
             if not hasattr(error, SEAT_AT_FAULT):
                 raise
-            what = " ".join([f"{type(error).__name__}: {error}", *getattr(error, "__notes__", [])])
+            what = "\n".join([f"{type(error).__name__}: {error}", *getattr(error, "__notes__", [])])
             who = ", ".join(str(names[k]) for k in table)
             name = names[table[getattr(error, SEAT_AT_FAULT)]]
             raise _Failed(name, f"{what} The table was {who}.") from error

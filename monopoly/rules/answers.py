@@ -6,6 +6,7 @@ script is the cards to play in turn. The empty script leaves a square to do what
 
 import copy
 import math
+import warnings
 from collections.abc import Callable, Hashable, Mapping
 from fractions import Fraction
 from functools import cache
@@ -16,6 +17,7 @@ import numpy as np
 
 from .._support.overrides import check_spelling, overridden
 from ..board import Board, Card
+from ..board.board import IN_JAIL
 from ..chain.entries import TOLERANCE, as_fraction, is_chance
 from ..errors import MAX_SCRIPTS, InputError, brief, expect, within
 from .dice import Faces, total
@@ -65,6 +67,18 @@ class Answers:
             return f"{self.name}.{method}, on {self.board.labels[where]} with the faces {faces}"
         label = self.board.labels[int(where.square)]
         return f"{self.name}.{method}, from {label} with the faces {faces}"
+
+    def warn_if_idle(self) -> None:
+        """A method that never departs from the usual rule has most likely a slip in its `if`."""
+        asked = {method for method, _, _ in self._known}
+        acting = {method for (method, _, _), answer in self._known.items() if answer != USUAL}
+        for method in ("move", "land"):
+            if method in self.overridden and method in asked - acting:
+                warnings.warn(
+                    f"{self.name}.{method} gave the usual answer in every case, so it changes "
+                    "nothing. A square is a position, such as 20, and the faces are a tuple.",
+                    stacklevel=3,
+                )
 
     def _ask(self, method: str, where: Any, faces: Faces, tidy: Callable[[Any], T]) -> T:
         question = method, where, faces
@@ -118,6 +132,8 @@ class Answers:
         """The card, with its destination as a position."""
         if card.jail_free or card.copies > 1:
             raise InputError("jail_free and copies are for the cards of a deck, not for a rule")
+        if isinstance(card.to, str) and card.to.casefold() == IN_JAIL.casefold():
+            raise InputError("to send a piece to jail, give mp.Card(jail=True)")
         return self.board.checked(card, "the card")
 
 
