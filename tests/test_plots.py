@@ -2,6 +2,7 @@ import io
 
 import matplotlib.pyplot as plt
 import numpy as np
+import pandas as pd
 import pytest
 
 import monopoly as mp
@@ -58,6 +59,12 @@ def test_distances_are_those_of_plain_powers():
     for line, rows in zip(mp.plots.distances(model, 400).lines, (so_far, alone), strict=False):
         expected = abs(rows[np.array(line.get_xdata()) - 1] - 1 / 9).sum(axis=1) / 2
         assert len(expected) > 40 and np.allclose(line.get_ydata(), expected, rtol=1e-6, atol=0)
+
+
+@pytest.mark.parametrize("end, ticks", [(10, [1, 2, 5, 10]), (1000, [1, 10, 100, 1000])])
+def test_a_wide_logarithmic_axis_has_fewer_ticks(end, ticks):
+    ax = mp.plots.lines(pd.DataFrame({"a": [0, 1]}, [1, end]), xscale="log")
+    assert [tick for tick in ax.get_xticks() if 1 <= tick <= end] == ticks
 
 
 def test_line_labels_do_not_overlap():

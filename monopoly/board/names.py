@@ -27,6 +27,11 @@ def words(name: str) -> list[str]:
     return [IN_FULL.get(w, w) for w in re.findall(r"[^\W_]+", plain) if w not in ("and", "the")]
 
 
+def is_called(name: object, label: str) -> bool:
+    """Whether `name` is the whole of `label`, in any case and with any punctuation."""
+    return isinstance(name, str) and words(name) == words(label)
+
+
 def meanings(name: str, labels: Mapping[int, str]) -> list[int]:
     """The squares that a name fits best: in full, or else by their first words, or else by any."""
     given = words(name)

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_hex
 from matplotlib.patches import Patch
 from matplotlib.patheffects import withStroke
-from matplotlib.ticker import LogLocator, MaxNLocator, NullFormatter
+from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from .. import looks
 from ..model import Model
@@ -23,6 +23,7 @@ from .style import (
     by_square,
     decades,
     label_ends,
+    log_ticks,
     mark,
     percentages,
     plain,
@@ -182,10 +183,8 @@ def lines(
     ax.set(**settings)
     if ax.get_xscale() == "linear" and table.index.dtype.kind == "i":
         ax.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
-    if ax.get_xscale() == "log" and ax.get_xlim()[1] < 200 * ax.get_xlim()[0]:
-        ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    log_ticks(ax)
     ax.xaxis.set_major_formatter(COMMAS)
-    ax.xaxis.set_minor_formatter(NullFormatter())
     for axis in (ax.xaxis, ax.yaxis):
         decades(axis)
     if percent:

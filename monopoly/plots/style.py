@@ -14,7 +14,7 @@ from matplotlib.axes import Axes
 from matplotlib.axis import Axis
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.font_manager import fontManager
-from matplotlib.ticker import FuncFormatter, NullFormatter, NullLocator
+from matplotlib.ticker import FuncFormatter, LogLocator, NullFormatter, NullLocator
 
 from ..errors import InputError, expect
 from ..looks import ACCENT, CONTRAST, GREY, HEAT, INK, SPARE
@@ -92,6 +92,14 @@ def decades(axis: Axis) -> None:
         axis.set_minor_locator(NullLocator())
         if axis.axes.yaxis is axis:
             axis.set_major_formatter(lambda y, _: "10" + f"{np.log10(y):z.0f}".translate(RAISED))
+
+
+def log_ticks(ax: Axes) -> None:
+    """On a logarithmic x axis, put ticks at 2 and 5 as well as at powers of ten, if they fit."""
+    low, high = ax.get_xlim()
+    if ax.get_xscale() == "log" and high < 200 * low:
+        ax.xaxis.set_major_locator(LogLocator(subs=(1, 2, 5)))
+    ax.xaxis.set_minor_formatter(NullFormatter())
 
 
 def axes(ax: Axes | None, height: float = 4.2) -> Axes:

@@ -18,6 +18,7 @@ import numpy as np
 from .._support.overrides import check_spelling, overridden
 from ..board import Board, Card
 from ..board.board import IN_JAIL
+from ..board.names import is_called
 from ..chain.entries import TOLERANCE, as_fraction, is_chance
 from ..errors import MAX_SCRIPTS, InputError, brief, expect, within
 from .dice import Faces, total
@@ -132,7 +133,7 @@ class Answers:
         """The card, with its destination as a position."""
         if card.jail_free or card.copies > 1:
             raise InputError("jail_free and copies are for the cards of a deck, not for a rule")
-        if isinstance(card.to, str) and card.to.casefold() == IN_JAIL.casefold():
+        if is_called(card.to, IN_JAIL):
             raise InputError("to send a piece to jail, give mp.Card(jail=True)")
         return self.board.checked(card, "the card")
 

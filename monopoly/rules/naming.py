@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..board.board import IN_JAIL, VISITING, Board
-from ..board.names import words
+from ..board.names import is_called
 from ..chain import Chain
 from ..errors import InputError, whole
 from .dice import Die
@@ -18,15 +18,11 @@ from .moves import Moves, State
 Start = int | str | State | None
 
 
-def _is(name: object, label: str) -> bool:
-    return isinstance(name, str) and words(name) == words(label)
-
-
 def find_square(board: Board, name: object, place: str = "square") -> int:
     """The position of a square on which a piece stands. It may name either half of the jail."""
-    if board.jail is not None and (_is(name, IN_JAIL) or _is(name, VISITING)):
+    if board.jail is not None and (is_called(name, IN_JAIL) or is_called(name, VISITING)):
         return board.jail
-    if _is(name, IN_JAIL) and not any(_is(label, IN_JAIL) for label in board.labels):
+    if is_called(name, IN_JAIL) and not any(is_called(label, IN_JAIL) for label in board.labels):
         raise InputError(f"{place}: {name!r} needs a jail, and this board has none")
     return board.position(name, place)
 
@@ -39,7 +35,7 @@ def find_state(moves: Moves, start: Start, place: str = "start") -> int:
         return on_go if on_go >= 0 else moves.jailed_state
     square, doubles, attempts = start if isinstance(start, State) else State(start)
     position = find_square(board, square, place)
-    if position == board.jail and _is(square, IN_JAIL):
+    if position == board.jail and is_called(square, IN_JAIL):
         attempts = attempts or 0
     if attempts is not None:
         if position != board.jail or doubles:
@@ -72,7 +68,7 @@ def find_states(moves: Moves, squares: Any) -> np.ndarray:
     """The states on some squares. "In Jail" and "Just Visiting" are the jail's two halves."""
     found = np.zeros(len(moves.states), bool)
     for name in _listed(squares):
-        half = _is(name, IN_JAIL) or _is(name, VISITING)
+        half = is_called(name, IN_JAIL) or is_called(name, VISITING)
         if half and moves.board.jail is not None:
             found |= moves.place == moves.place[find_state(moves, name)]
         else:
