@@ -19,8 +19,8 @@ if TYPE_CHECKING:
     from .games.tournament import tournament
     from .interactive import explorer
     from .model import Model
-    from .rules.moves import State
     from .rules.questions import Rules
+    from .rules.state import State
 
 __version__ = "1.2.0"
 __all__ = [
@@ -63,7 +63,7 @@ _HOMES = {
     "Rules": "rules.questions",
     "Seat": "games.seat",
     "Square": "board",
-    "State": "rules.moves",
+    "State": "rules.state",
     "Strategy": "games.strategy",
     "explorer": "interactive",
     "tournament": "games.tournament",

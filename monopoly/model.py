@@ -19,9 +19,10 @@ from .io.files import PathLike
 from .rules import naming, stories
 from .rules.answers import Answers
 from .rules.dice import Die, Face, Faces, check_dice, faces
-from .rules.moves import Moves, State
+from .rules.moves import Moves
 from .rules.naming import Start
 from .rules.questions import Rules
+from .rules.state import State
 from .rules.tally import CLOCKS, COUNTS, Tally
 
 POLICIES = ("leave", "stay")
@@ -72,7 +73,7 @@ class Model:
         max_doubles: int | None = 3,
         jail_turns: int = 3,
         jail_doubles_roll_again: bool = False,
-        rules: Rules | None = None,
+        rules: Rules | Answers | None = None,
     ) -> None:
         if max_doubles is not None:
             max_doubles = whole("max_doubles", max_doubles, 1, errors.MAX_RUN)
@@ -84,15 +85,15 @@ class Model:
             "jail_turns": whole("jail_turns", jail_turns, 1, errors.MAX_RUN),
             "jail_doubles_roll_again": flag("jail_doubles_roll_again", jail_doubles_roll_again),
         }
+        if rules is None or isinstance(rules, Answers):  # which a copy of a model is given
+            answers = rules
+        else:
+            answers = Answers(rules, settings["board"])
         self.moves: Moves
-        answers = None if rules is None else Answers(rules, settings["board"])
-        self._set_up(settings, answers)
-        if answers is not None:
+        settle(self, **settings, moves=Moves(**settings, answers=answers))
+        settle(self, rules=answers and answers.rules)
+        if answers is not None and answers is not rules:
             answers.warn_if_idle()
-
-    def _set_up(self, settings: dict[str, Any], answers: Answers | None) -> None:
-        moves = Moves(**settings, answers=answers)
-        settle(self, **settings, rules=answers and answers.rules, moves=moves)
 
     def _settings(self) -> dict[str, Any]:
         names = [field.name for field in dataclasses.fields(self) if field.name != "rules"]
@@ -114,7 +115,7 @@ class Model:
         return hash((self.board.name, self.jail, self.dice))  # a whole board is slow to hash
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return Model, tuple(getattr(self, field.name) for field in dataclasses.fields(self))
+        return Model, (*self._settings().values(), self.moves.answers)
 
     def __deepcopy__(self, memo: dict[int, Any]) -> "Model":
         return self  # as it never changes
@@ -131,18 +132,19 @@ class Model:
             words.append(f"rules: {type(self.rules).__name__}")
         return ", ".join(words)
 
-    def replace(self, **rules: Any) -> "Model":
+    def replace(self, **changes: Any) -> "Model":
         """A model with some rules changed.
 
         >>> print(m.replace(jail="stay", dice=(4, 4)))
         US, 2d4, jail: stay
         """
-        if self.rules is None or rules.keys() != {"jail"}:
-            return errors.replaced(self, "rule", rules)
-        model = Model.__new__(Model)  # both policies share the answers that the rules have given
-        jail = choice("jail", rules["jail"], POLICIES)
-        model._set_up(self._settings() | {"jail": jail}, self.moves.answers)
-        return model
+        answers = self.moves.answers
+        if answers is not None and "rules" not in changes:
+            if changes.get("board", self.board) == self.board:
+                changes["rules"] = answers
+            else:
+                answers.check_unchanged()  # since the new board needs new answers
+        return errors.replaced(self, "rule", changes)
 
     @property
     def states(self) -> tuple[State, ...]:
@@ -321,7 +323,7 @@ class Model:
         chain = self.tally.roll
         x = chain.point(naming.find_state(self.moves, start))
         if rolls is None:
-            matrix = covariance.long_run(chain, self._items())
+            matrix = covariance.long_run(chain, x, self._items())
         else:
             rolls = whole("rolls", rolls, 0, errors.MAX_STEPS)
             matrix = covariance.in_steps(chain, x, self._items(), rolls)

@@ -33,16 +33,16 @@ def rent(
     level: Level,
     rolls: int | None = None,
     start: Start = None,
-    fresh_throw: bool = False,
+    fresh_throw: bool = True,
 ) -> pd.Series:
     """The rent that each property collects per roll of one opponent.
 
     `level` is "single", "set" (the whole group, unbuilt), 1 to 4, or "hotel". For railroads and
     utilities, 1 to 4 is the number owned. A level that a property does not have gives NaN.
 
-    A card's `rent_factor` counts. A utility charges by the dice that brought the piece, as in
-    Collins's table. With `fresh_throw`, a card that has a `dice_factor` is played as printed:
-    throw again, and pay that multiple, however many utilities are owned.
+    A card's `rent_factor` counts. One that has a `dice_factor` is played as printed: throw again,
+    and pay that multiple, however many utilities are owned. With `fresh_throw=False`, a utility
+    always charges by the dice that brought the piece, as in Collins's table.
 
     >>> float(mp.money.rent(m, "hotel")["Boardwalk"].round(2))
     52.52
@@ -249,7 +249,7 @@ def exposure(
     owned: Mapping[Any, Level],
     rolls: int,
     start: Start = None,
-    fresh_throw: bool = False,
+    fresh_throw: bool = True,
 ) -> pd.Series:
     """The chance of each total of rent that a piece can owe over its next `rolls` rolls.
 
@@ -379,9 +379,7 @@ def _listed(table: deeds.Deeds, square: int, level: Level) -> float:
     return table.rent[square, column] if column < table.columns[square] else np.nan
 
 
-def _rents(
-    model: Model, rolls: int | None, start: Start, fresh_throw: bool = False
-) -> pd.DataFrame:
+def _rents(model: Model, rolls: int | None, start: Start, fresh_throw: bool = True) -> pd.DataFrame:
     """Rent per opponent roll, by property and level."""
     expect("model", model, Model)
     moves = model.moves

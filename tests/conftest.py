@@ -60,6 +60,16 @@ def run(monkeypatch):
     InteractiveShell.clear_instance()
 
 
+def stored(note=lambda chapter: None):
+    """In place of running a chapter: its stored outputs, which nbval checks to be current."""
+
+    async def run(chapter, *_):
+        note(chapter)
+        return chapter.notebook
+
+    return run
+
+
 def program(*names):
     """The first of these programs that is installed. Without one, skip; in CI, fail."""
     found = next(filter(None, map(shutil.which, names)), None)

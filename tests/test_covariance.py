@@ -101,3 +101,26 @@ def test_a_tie_between_two_ends_is_a_tie():
 def test_overtakings_from_jail():
     race = US.overtakings("In Jail").query("rank <= 3").iloc[0]
     assert (race.winner, race.loser, round(race.roll, 2)) == ("Go", "New York Avenue", 813.41)
+
+
+def test_a_billion_steps_from_a_transient_start():
+    """Two states that swap with chances a and b have a variance of ab(2 - a - b) / (a + b)^3."""
+    chain = mp.Chain([["5/6", 0, "1/6"], [0, "1/3", "2/3"], [0, "1/2", "1/2"]])
+    found = chain.visit_covariance(10**9, 0)
+    assert found.loc[1, 1] / 10**9 == pytest.approx((1 / 3) * (5 / 6) / (7 / 6) ** 3, rel=1e-7)
+    assert found.loc[0, 0] == pytest.approx(30)  # that of a geometric wait
+
+
+@pytest.mark.parametrize("n", [1000, 10**9 + 7])
+def test_luck_that_lasts_makes_the_variance_grow_like_a_square(n):
+    found = mp.Chain([[0, 0.25, 0.75], [0, 1, 0], [0, 0, 1]]).visit_covariance(n, 0)
+    assert found.loc[1, 1] == pytest.approx(n**2 * 3 / 16, rel=1e-12)
+
+
+def test_a_part_of_the_board_that_go_never_reaches_is_left_out():
+    def ring(size, die):
+        return mp.Model(mp.Board("Ring", [mp.Square(f"s{i}") for i in range(size)]), dice=[die])
+
+    halves = ring(6, [2, 4]).visit_covariance().to_numpy()
+    assert halves[::2, ::2] == pytest.approx(ring(3, [1, 2]).visit_covariance().to_numpy())
+    assert not halves[1::2].any()

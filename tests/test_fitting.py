@@ -104,3 +104,15 @@ def test_logs_that_end_when_the_chain_does():
 def test_squares_are_not_the_states_of_the_game():
     with pytest.warns(UserWarning, match="chain of squares"):
         assert mp.Model().chain().test(["Go", "Community Chest (2)"]).pvalue == 0
+
+
+def test_our_recipe_keeps_rows_with_equal_times_in_order():
+    log = pd.DataFrame({"id": 1, "time": np.arange(300) // 30, "state": list("abc") * 100})
+    with pytest.raises(mp.InputError) as refusal:
+        mp.Chain.fit(log)
+    assert eval(str(refusal.value).split("`")[1]).matrix.loc["a", "b"] == 1
+
+
+def test_a_simulated_p_value_counts_the_log_itself():
+    coin = mp.Chain([[0.5, 0.5], [0.5, 0.5]])
+    assert coin.test(counts=[[19, 0], [0, 19]]).pvalue == 1 / 4001

@@ -51,8 +51,8 @@ def test_with_bottomless_cash_visits_and_rent_are_the_chains(jail):
         rolls = mine.square[mine.event == "roll"]
         shares.append(rolls.value_counts(normalize=True))
         rents.append(mine.amount[mine.event == "rent"].groupby(mine.square).sum() / len(rolls))
-    due = mp.money.rent(model, 2, fresh_throw=True)
-    due.update(mp.money.rent(model, "set", fresh_throw=True).drop(STREETS))
+    due = mp.money.rent(model, 2)
+    due.update(mp.money.rent(model, "set").drop(STREETS))
     for seen, expected in ((shares, model.steady_state()), (rents, due)):
         seen = pd.DataFrame(seen).reindex(columns=expected.index).fillna(0)
         assert ((seen.mean() - expected).abs() <= 4.5 * seen.sem()).all()

@@ -17,7 +17,9 @@ def test_payback_by_hand_from_butlers_shares():
     assert payback.loc["New York Avenue", 3] == approx(100 / (380 * SHARE[19]))
     assert payback.loc["Boardwalk", "single"] == approx(400 / (50 * SHARE[39]))
     assert payback.loc["Boardwalk", "set"] == approx(400 / (100 * SHARE[39] + 35 * SHARE[37]))
-    assert payback.loc["Water Works", "set"] == approx(150 / (1.9849 + 1.7972 - 0.7189), rel=1e-3)
+    alone = 0.7189 + (SHARE[7] + SHARE[36]) / 6 * (70 - 4 * 7)  # one card, where six stay put
+    both = 1.9849 + 1.7972  # Collins's; ten times a new throw is about ten times the old one
+    assert payback.loc["Water Works", "set"] == approx(150 / (both - alone), rel=2e-3)
     others = sum(COLLINS["rent"][k][3] - COLLINS["rent"][k][2] for k in ("5", "15", "25"))
     last = 200 / (COLLINS["rent"]["35"][3] + others)
     assert payback.loc["Short Line", [4, "set"]].tolist() == approx([last, last], rel=1e-4)
@@ -26,10 +28,10 @@ def test_payback_by_hand_from_butlers_shares():
 
 def test_one_roll_by_hand():
     # From Go, only a seven and then a card reaches Pennsylvania Railroad: double rent.
-    single = mp.money.rent(US, "single", rolls=1)
+    single = mp.money.rent(US, "single", rolls=1, fresh_throw=False)
     assert single["Pennsylvania Railroad"] == approx(1 / 6 * 2 / 16 * 50)
     assert single["Electric Company"] == approx(1 / 36 * 4 * 12 + 1 / 6 / 16 * 4 * 7)
-    printed = mp.money.rent(US, "single", rolls=1, start=1, fresh_throw=True)
+    printed = mp.money.rent(US, "single", rolls=1, start=1)
     assert printed["Electric Company"] == approx(2 / 36 * 4 * 11 + 5 / 36 / 16 * 10 * 7)
 
 
@@ -146,3 +148,13 @@ def test_levels_that_a_property_lacks():
     assert table.loc["Lone"].dropna().to_dict() == {"single": 0, 1: 2}
     assert table.loc["r0"].dropna().to_dict() == {"single": 2.5, 1: 2.5}
     assert mp.money.payback(model).loc["Lone", "single"] == np.inf
+
+
+def test_every_call_plays_the_utility_card_as_printed():
+    rent = mp.money.rent(US, "single", fresh_throw=True)["Electric Company"]
+    assert rent > 1.08 * mp.money.rent(US, "single", fresh_throw=False)["Electric Company"]
+    assert mp.money.payback(US).loc["Electric Company", "single"] == pytest.approx(150 / rent)
+    both = mp.money.rent(US, 2, fresh_throw=True)[["Electric Company", "Water Works"]].sum()
+    assert mp.money.ladder(US).rent.iloc[-1] == pytest.approx(both)
+    a_turn = mp.money.stay_or_pay(US, {"Electric Company": "single"}).rent["leave"]
+    assert a_turn == pytest.approx(rent * 1.1866239585)  # Butler's rolls in a turn

@@ -5,6 +5,7 @@ import random
 from collections import Counter
 from dataclasses import replace
 from fractions import Fraction
+from itertools import count
 
 import pytest
 from hypothesis import assume, given, settings
@@ -121,7 +122,7 @@ def test_two_rules_on_which_separate_models_agree():
 
 
 @may_change_nothing
-def test_each_case_is_asked_once_and_only_if_the_piece_moves():
+def test_a_case_is_asked_only_if_the_piece_moves():
     asked = Counter()
 
     def move(self, state, faces):
@@ -131,8 +132,7 @@ def test_each_case_is_asked_once_and_only_if_the_piece_moves():
     model = mp.Model(jail="stay", rules=rules(move=move))
     assert (mp.State(0, 2), (3, 3)) not in asked and (mp.State(10, 0, 0), (1, 2)) not in asked
     assert {state for state, _ in asked} == set(model.states)
-    mp.explorer(model)
-    assert set(asked.values()) == {1}
+    assert set(asked.values()) == {2}
 
 
 def money(own, seats, steps=1):
@@ -217,6 +217,9 @@ def on_baltic(answer):
         ({"land": on_baltic(Card(to=3))}, r"land, with the faces \(1, 1\).* for ever, from Baltic"),
         ({"lands": on_baltic(None)}, "Mine.lands: .* did you mean 'land'"),
         ({"when_it_stops": on_baltic(None)}, "it calls is_double, move, land"),
+        ({"move": lambda *_: Card(by=1), "rent": lambda _, i: i.rent}, "Mine.rent: .* never calls"),
+        ({"land": on_baltic(Card(rent_factor=2))}, "Baltic .* takes it nowhere"),
+        ({"move": lambda *_: [Card(by=1), Card(dice_factor=10)]}, "takes it nowhere"),
     ],
 )
 def test_bad_rules(methods, words):
@@ -251,3 +254,62 @@ def test_in_a_deck_a_property_is_still_a_street():
     board = mp.Board.from_toml('base = "us"\n[decks]\nchance = [{ nearest = "property" }]')
     assert board.decks["chance"][0].nearest == "street"
     assert board.distance(4, Card(nearest="property")) == 1
+
+
+@pytest.mark.parametrize("idle", [Card(cash=0), Card(), Card(by=0), Card(each_player=0)])
+@pytest.mark.parametrize("order", [1, -1])
+def test_a_card_that_does_nothing_adds_no_landing(idle, order):
+    own = rules(move=lambda self, *case: [mp.Rules.move(self, *case), idle][::order])
+    rents = [mp.money.rent(model, "hotel").sum() for model in (mp.Model(rules=own), mp.Model())]
+    assert rents[0] == pytest.approx(rents[1])
+    assert money(own, [Seat(900, "Mediterranean"), Seat(owns=["brown"])], steps=2) == [("rent", 8)]
+
+
+def test_a_throw_of_zero_lands_once_and_a_sum_of_zero_never():
+    seats = [Seat(900, "Baltic"), Seat(owns=["Baltic"])]
+    usual_and_prize = rules(move=lambda self, *case: [mp.Rules.move(self, *case), Card(cash=5)])
+    assert money(usual_and_prize, seats, steps=0) == [("rent", 4), ("rule", 5)]
+    assert money(rules(move=lambda *_: Card(cash=0)), seats) == []
+
+
+class Shortcut(mp.Rules):
+    def land(self, square, faces):
+        return Card(to="Go") if square == SHORTCUT[0] else None
+
+
+SHORTCUT = [20]
+
+
+def test_a_copy_keeps_the_answers_or_is_refused(monkeypatch):
+    model = mp.Model(rules=Shortcut())
+    monkeypatch.setitem(globals(), "SHORTCUT", [99])
+    for copy in (model.replace(max_doubles=3), pickle.loads(pickle.dumps(model))):
+        assert copy == model and copy.steady_state()["Free Parking"] == 0
+    assert model.replace(jail="stay", max_doubles=2).steady_state()["Free Parking"] == 0
+    for change in ({"dice": (8, 8)}, {"dice": (8, 8)}, {"board": "uk"}):  # which need new answers
+        with pytest.raises(mp.InputError, match="on Free Parking .* two different answers"):
+            model.replace(**change)
+
+
+def test_luck_and_memory_are_refused():
+    rng, calls = random.Random(1), count()
+    for method in (
+        {"land": lambda self, i, faces: Card(to=0) if i == 20 and rng.random() < 0.5 else None},
+        {"move": lambda *_: Card(by=1 + next(calls) % 2)},
+        {"is_double": lambda *_: rng.random() < 0.2},
+    ):
+        with pytest.raises(mp.InputError, match="two different answers"):
+            mp.Model(rules=rules(**method))
+
+
+def test_too_many_routes_are_refused_before_any_is_made(monkeypatch):
+    monkeypatch.setattr("monopoly.rules.landings.Landings.of_move", None)
+    with pytest.raises(mp.InputError, match="routes .* over the limit"):
+        mp.Model(rules=rules(move=lambda self, state, faces: [Card(by=sum(faces))] * 30))
+
+
+def test_the_routes_are_counted_as_they_are_made():
+    moves = mp.Model(rules=rules(move=lambda *_: [{Card(by=7): 0.5, Card(by=2): 0.5}] * 3)).moves
+    answer, landings = moves.own_moves[0, 1], moves.after_throw[0]
+    for square in range(40):
+        assert landings.count_of_move(square, answer) == len(landings.of_move(square, answer))

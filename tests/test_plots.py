@@ -99,3 +99,9 @@ def test_a_walk_on_a_line_is_drawn_as_a_line():
     } == {0}
     boxes = [text.get_window_extent() for text in ax.texts]
     assert all(box.count_overlaps(boxes) == 1 for box in boxes)
+
+
+def test_the_lead_is_the_winners():
+    early, _ = mp.plots.lead(mp.Model(), "Vermont Avenue", "Baltic Avenue")
+    rolls, leads = early.lines[1].get_data()
+    assert leads[list(rolls).index(1)] == pytest.approx((5 - 2) / 36)  # an 8, less a 3

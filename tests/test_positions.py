@@ -173,9 +173,11 @@ def test_exposure_against_every_pair_of_routes():
             "In Jail" if a.in_jail else mp.State(a.position, a.doubles)
         ).itertuples():
             expected[due(a) + due(b)] += float(a.probability * b.probability)
-    assert mp.money.exposure(model, owned, 2, 5).to_dict() == approx(dict(expected))
+    assert mp.money.exposure(model, owned, 2, 5, fresh_throw=False).to_dict() == approx(
+        dict(expected)
+    )
     assert mp.money.exposure(model, owned, 0).to_dict() == {0: 1}
-    printed = mp.money.exposure(model, {"Electric Company": 1}, 1, fresh_throw=True)
+    printed = mp.money.exposure(model, {"Electric Company": 1}, 1)
     assert printed[70] == approx(1 / 6 / 16 / 6) and printed[48] == approx(1 / 36)
     with pytest.raises(mp.InputError, match="over the limit"):
         mp.money.exposure(model, owned, 10**6)

@@ -91,7 +91,7 @@ def test_the_procedure():
 
 
 def test_collinss_rents():
-    rents = {level: mp.money.rent(LEAVE, level) for level in mp.money.LEVELS}
+    rents = {level: mp.money.rent(LEAVE, level, fresh_throw=False) for level in mp.money.LEVELS}
     for position, printed in COLLINS["rent"].items():
         kind, label = LEAVE.board.squares[int(position)].kind, LEAVE.board.labels[int(position)]
         levels = mp.money.LEVELS if kind == "street" else range(1, len(printed) + 1)

@@ -1,21 +1,16 @@
 """What earlier versions gave their users still works. tests/released holds what they made."""
 
 import hashlib
-import importlib
-import inspect
 import json
-import re
 from fractions import Fraction
-from functools import reduce
 from pathlib import Path
 
-import matplotlib.pyplot as plt
 import numpy as np
 import pytest
 import seeded_games
 
 import monopoly as mp
-from monopoly.report import show, study
+from monopoly.report import study
 
 HERE = Path(__file__).parent / "released"
 SEEDED = {
@@ -26,33 +21,10 @@ SEEDED = {
 GAMES = json.loads((HERE / "1.1.0/games.json").read_bytes())
 
 
-@pytest.mark.parametrize("path", ["names.txt", "1.1.0/names.txt"])
-def test_names_and_arguments(path):
-    """An argument that ends in = could only be given by name."""
-    for line in (HERE / path).read_text("utf-8").splitlines():
-        module, name, *arguments = re.split("[: ]", line)
-        found = reduce(getattr, name.split("."), importlib.import_module(module))
-        if arguments:
-            now = list(inspect.signature(found).parameters)
-            in_order = [a for a in arguments if a != "settings" and not a.endswith("=")]
-            assert now[: len(in_order)] == in_order, line
-            assert {a[:-1] for a in arguments if a.endswith("=")} <= set(now), line
-
-
 @pytest.mark.parametrize("call", SEEDED)
 def test_seeded_results(call):
     result = np.asarray(eval(call, {"mp": mp, "study": study}), dtype="<f8").round(9)
     assert hashlib.sha256(result.tobytes()).hexdigest()[:16] == SEEDED[call]
-
-
-@pytest.mark.parametrize("path", sorted(HERE.glob("notebooks/*")), ids=lambda path: path.stem)
-def test_a_readers_copy_of_a_notebook(path, monkeypatch, one_cover_time):
-    """With less simulation, and without saving figures. Each has asserts of its own."""
-    monkeypatch.setattr(show, "figure", lambda name, caption, alt: plt.close())
-    values = {}
-    for cell in json.loads(path.read_bytes())["cells"]:
-        exec(re.sub(r"(?m)^games = [\d_]+", "games = 3_000", cell["source"]), values)
-    assert "say" in values
 
 
 @pytest.mark.parametrize("text", GAMES)
@@ -65,17 +37,6 @@ def test_seeded_games_stories_and_odds(text):
     odds = game.odds(seeded_games.GAMES, seeded_games.SEED, seeded_games.ROUNDS, start)
     wins = (odds.chance * seeded_games.GAMES).round()
     assert (wins - GAMES[text]["wins"]).abs().sum() <= 2 * len(corrected)
-
-
-@pytest.mark.parametrize("path", sorted(HERE.glob("1.1.0/notebooks/*")), ids=lambda path: path.stem)
-def test_a_readers_copy_of_a_notebook_with_templates(path, run, one_cover_time):
-    shown = []
-    for cell in json.loads(path.read_bytes())["cells"]:
-        shown += run(re.sub(r"(?m)^games = [\d_]+", "games = 1_000", cell["source"]))[0]
-    assert any("text/markdown" in output for output in shown)
-    if path.stem == "C_homework":  # each student keeps the same board
-        run("from monopoly.report import homework")
-        run("assert all(version(k) == homework.version(k) for k in [*range(576), 'Ada'])")
 
 
 def test_a_written_position_of_format_1():

@@ -16,6 +16,7 @@ import pytest
 from nbformat import v4
 
 import monopoly as mp
+from conftest import stored
 from monopoly.cli import main
 from monopoly.report.builder import build, execute, folder
 from monopoly.report.builder.folder import Folder
@@ -34,7 +35,7 @@ def snapshot(out):
 def runs(monkeypatch):
     """Builds take the stored outputs instead of running; nbval checks that those are current."""
     ran = []
-    monkeypatch.setattr(execute, "run", lambda c, *_: ran.append(c.stem) or c.notebook)
+    monkeypatch.setattr(execute, "run", stored(lambda c: ran.append(c.stem)))
     return ran
 
 
@@ -47,7 +48,7 @@ def odd_report(tmp_path_factory, odd_board):
         patch.setattr(
             execute,
             "run",
-            lambda c, *rest: run(c, *rest) if "board" in c.parameters else c.notebook,
+            lambda c, *rest: run(c, *rest) if "board" in c.parameters else stored()(c),
         )
         assert main(["report", str(out), "--set", *settings]) == 0
     return out
@@ -199,7 +200,7 @@ def test_a_locked_file_loses_nothing(tmp_path, runs, monkeypatch):
 
 
 def test_two_builds_into_one_folder_take_turns(tmp_path, monkeypatch):
-    monkeypatch.setattr(execute, "run", lambda c, *_: time.sleep(0.5) or c.notebook)
+    monkeypatch.setattr(execute, "run", stored(lambda _: time.sleep(0.5)))
     with ThreadPoolExecutor() as pool:
         list(pool.map(lambda name: build.build(tmp_path, [], [name]), "BC"))
     assert "C_homework.html" in (tmp_path / "B_pirates.html").read_text("utf-8")
@@ -236,7 +237,7 @@ def test_only_what_changed_is_rerun(tmp_path, runs):
 def test_a_failing_chapter_leaves_the_last_report(tmp_path, monkeypatch):
     (pirates,) = (each for each in CHAPTERS if each.number == "B")
     with monkeypatch.context() as patch:
-        patch.setattr(execute, "run", lambda chapter, *_: chapter.notebook)
+        patch.setattr(execute, "run", stored())
         build.build(tmp_path, [], ["B"])
     before, broken = snapshot(tmp_path), json.loads(json.dumps(pirates.notebook))
     broken["cells"][2]["source"] = ["1 / 0"]

@@ -1,6 +1,10 @@
 """Strategies in Python, tournaments, and advice."""
 
+import _thread
+import random
 import re
+import threading
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -118,6 +122,7 @@ def test_an_illegal_act(act, rule):
         ({"buys": lambda *_: False, "bid": lambda *_: "9"}, "Mine.bid, .* an amount"),
         ({"buys": lambda self, view, square: view.mortgage(square)}, "only in `manages`"),
         ({"buy": lambda *_: True}, "Mine.buy: .* did you mean 'buys'"),
+        ({"buys": lambda *_: True, "trades": lambda *_: 1}, "Mine.trades: .* never calls"),
         ({"usual": Player}, "Mine.usual: needs a Player"),
     ],
 )
@@ -127,7 +132,7 @@ def test_a_wrong_strategy(methods, words):
 
 
 def test_a_method_on_a_player_is_not_passed_over():
-    with pytest.warns(UserWarning, match="Mine.buys is never called"):
+    with pytest.raises(mp.InputError, match="Mine.buys is never called"):
         mp.Game(players=[type("Mine", (Player,), {"buys": lambda *_: True})(), Player()])
 
 
@@ -216,9 +221,12 @@ def test_seats_and_opponents_are_shared_out(entrants):
 def test_a_tournament_goes_on_without_those_that_fail():
     sound = {"usual": Player(), "same": Restated(), "idle": STILL, "strong": Player.strong()}
     broken = {"late": strategy(bid=lambda *_: 1 / 0), "typo": strategy(bids=lambda *_: 1)}
+    broken["no base"] = type("Mine", (), {"buys": lambda *_: True})()
     with pytest.warns(UserWarning) as warned:
         results = mp.tournament(sound | broken, games=600, seed=1)
-    assert sorted(str(w.message).split()[0] for w in warned) == sorted(results.attrs["left out"])
+    assert sorted(str(w.message).split(" is left")[0] for w in warned) == sorted(
+        results.attrs["left out"]
+    )
     assert "ZeroDivisionError" in results.attrs["left out"]["late"]
     assert results.equals(mp.tournament(sound, games=600, seed=1))
     assert [results.index[0], results.index[-1]] == ["strong", "idle"]
@@ -266,3 +274,93 @@ def test_the_command_says_when_tables_disagree(capsys):
     for more in (["--advise"], ["--bid", "Boardwalk"], ["--players", "strong"]):
         assert main(["odds", BLOCKER, "--games", "200", *more]) == 0
     assert main(["odds", BLOCKER, "--bid", "New York"]) == 2
+
+
+def tosses(toss, **attributes):
+    """The first number that each of two seats draws, in each of 20 games."""
+    seen = []
+
+    def manages(self, view):
+        seen.append(toss(self, view))
+
+    player = strategy(manages=manages)
+    vars(player).update(attributes)
+    mp.Game(players=[player, player]).play(20, seed=1, rounds=1)
+    return seen
+
+
+@pytest.mark.parametrize(
+    "toss, attributes",
+    [
+        (lambda self, view: view.random.random(), {}),
+        (lambda self, view: self.rng.random(), {"rng": random.Random(5)}),
+        (lambda self, view: self.rng.random(), {"rng": np.random.default_rng(5)}),
+        (lambda self, view: self.kit["rng"].rand(), {"kit": {"rng": np.random.RandomState(5)}}),
+    ],
+)
+def test_each_game_and_seat_has_luck_of_its_own_that_the_seed_fixes(toss, attributes):
+    first = tosses(toss, **attributes)
+    assert len(set(first)) == 40 and first == tosses(toss, **attributes)
+
+
+def test_a_tournament_shows_its_unfinished_games():
+    hermits = dict.fromkeys("abcd", Player(asks=None))
+    results = mp.tournament(hermits, games=200, seed=1, rounds=300)
+    assert results.chance.sum() + results.unfinished.mean() == pytest.approx(1)
+    assert results.unfinished.min() > 0.5
+    assert set(mp.tournament(hermits, games=40, seed=1, rounds=1).unfinished) == {1}
+
+
+def test_the_default_cushion_is_a_salary():
+    board = mp.Board.read("us")
+    squares = [replace(square, price=square.price and 3) for square in board.squares]
+    model = mp.Model(replace(board, squares=squares, salary=2), dice=[[1]])
+    for cash, bought in ((5, True), (4.5, False)):
+        events = mp.Game(model, 2, cash).story(1, rounds=1).event
+        assert ("buy" in set(events)) == bought
+
+
+def test_a_view_that_is_kept_does_not_show_a_later_game():
+    kept = []
+    one_turn(strategy(manages=lambda self, view: kept.append(view)), [Seat(9), Seat()])
+    for name in ("cash", "round", "owners", "position", "squares"):
+        with pytest.raises(mp.InputError, match="an earlier decision"):
+            getattr(kept[0], name)
+
+
+def test_a_view_knows_the_groups():
+    seen = []
+    names = ["New York Avenue", "Short Line", "Go"]
+    one_turn(strategy(manages=lambda self, view: seen.extend(map(view.group, names))), [Seat()] * 2)
+    assert seen == ["orange", "railroads", None]
+
+
+def test_ctrl_c_is_always_a_keyboard_interrupt():
+    def endless(self, view):
+        while True:
+            pass
+
+    game, stuck = (mp.Game(players=[p, Player()]) for p in (Deferring(), strategy(manages=endless)))
+    game.story(1)
+    works = [lambda: game.play(10**6), lambda: [mp.Game().story(1, k) for k in range(10**4)]]
+    for work in [*works * 15, lambda: stuck.play(1)]:
+        with pytest.raises(KeyboardInterrupt):
+            threading.Timer(0.03, _thread.interrupt_main).start()
+            work()
+
+
+def test_equal_moves_seldom_get_a_verdict():
+    rng = np.random.default_rng(1)
+    wrong = 0
+    for _ in range(300):
+        wins = (rng.random((20, 3, 1000)) < 0.3).astype(np.int8)
+        ranked = sorted(wins, key=np.sum, reverse=True)
+        wrong += set(advice.verdicts([dict(enumerate(move)) for move in ranked])) != {"tie"}
+    assert wrong <= 0.05 * 300
+
+
+def test_advice_seats_the_games_own_players():
+    start = Position([Seat(400, owns={"orange": 2}), Seat(400, "Jail", ["red"])], 1)
+    table = mp.Game(players=[Player(), STILL]).advise(start, 0, games=500, seed=1)
+    assert not table["own players"].equals(table["default"])
+    assert "own players" not in mp.Game().advise(start, 0, games=10, seed=1)

@@ -129,3 +129,11 @@ def test_the_wait_for_a_square():
     assert halves[0] < min(halves[1:]) and halves[1] != approx(halves[2])
     played = mp.Model().cover_times(1, seed=1, squares="Boardwalk")[1]
     assert abs(mp.Model().hitting_time("Boardwalk") - played.mean()) < 4 * played.sem()
+
+
+def test_short_waits_keep_their_digits_beside_long_ones():
+    """From 2, state 1 is a step or two away. Both are 1e14 steps from the busiest state."""
+    tiny = F(1, 10**14)
+    third = F(1, 3)
+    rows = [[1 - tiny / 7, tiny / 7, 0], [tiny, third, 1 - third - tiny], [0, 0.7, 0.3]]
+    assert mp.Chain(rows).passage_times().loc[2, 1] == pytest.approx(1 / 0.7, rel=1e-9)

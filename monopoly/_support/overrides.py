@@ -1,7 +1,9 @@
-"""Checking a user's subclass, in which a misspelt method would otherwise never be called."""
+"""Checking a user's subclass, in which a method that nothing calls would be passed over."""
 
+import inspect
 from collections.abc import Sequence
 from difflib import get_close_matches
+from types import CodeType
 
 from ..errors import InputError
 
@@ -15,21 +17,29 @@ def overridden(instance: object, base: type, methods: Sequence[str]) -> list[str
     ]
 
 
-def check_spelling(instance: object, base: type, methods: Sequence[str]) -> None:
-    """Refuse a method whose name is nearly one of `methods`. Others may be helpers.
-
-    If none of `methods` is overridden, nothing could call a helper, so that is refused too.
-    """
+def check_all_are_called(instance: object, base: type, methods: Sequence[str]) -> None:
+    """Refuse a public method that is none of `methods`, and that no other method mentions."""
     kind = type(instance)
-    own = overridden(instance, base, methods)
-    left_alone = [name for name in methods if name not in own]
+    mentioned: set[str] = set()
+    for ancestor in set(kind.__mro__) - set(base.__mro__):
+        for name, member in vars(ancestor).items():
+            function = inspect.unwrap(getattr(member, "fget", member))
+            if inspect.isfunction(function):
+                mentioned |= _names_in(function.__code__) - {name}
+    if "getattr" in mentioned and overridden(instance, base, methods):
+        return  # it may call anything
     for name in dir(kind):
-        if name.startswith("_") or hasattr(base, name) or not callable(getattr(kind, name)):
-            continue
-        near = get_close_matches(name.casefold(), left_alone, 1, 0.7)
-        if near or not own:
+        is_new = not name.startswith("_") and not hasattr(base, name)
+        if is_new and inspect.isroutine(getattr(kind, name)) and name not in mentioned:
+            near = get_close_matches(name.casefold(), methods, 1, 0.7)
             advice = f"did you mean {near[0]!r}?" if near else f"it calls {', '.join(methods)}."
             raise InputError(
                 f"{kind.__name__}.{name}: the game never calls a method of that name; {advice} "
                 "If it is a helper, start its name with _"
             )
+
+
+def _names_in(code: CodeType) -> set[str]:
+    """The attributes and global names that a function uses, or that one within it does."""
+    inner = [each for each in code.co_consts if isinstance(each, CodeType)]
+    return set(code.co_names).union(*map(_names_in, inner))

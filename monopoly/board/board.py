@@ -315,12 +315,16 @@ class Board:
         """
         verb = "Go back to" if card.backward else "Advance to"
         amount = f"{self.currency}{abs(card.cash or card.each_player):,}"
+        steps = card.by or 0
         phrases = [
             (card.text, card.text),
             (card.jail, "Go to jail"),
             (card.to is not None, f"{verb} {self.labels[self.position(card.to or 0)]}"),
             (card.nearest, f"{verb} the nearest {card.nearest}"),
-            (card.by, f"Go {'back' if (card.by or 0) < 0 else 'forward'} {abs(card.by or 0)}"),
+            (
+                card.by is not None,
+                f"Go {'back' if steps < 0 else 'forward'} {abs(steps)}",
+            ),
             (card.jail_free, "Get out of jail free"),
             (card.cash, f"{'Collect' if card.cash > 0 else 'Pay'} {amount}"),
             (card.each_player > 0, f"Collect {amount} from each player"),
@@ -389,6 +393,8 @@ class Board:
         for k, card in enumerate(cards):
             if card.nearest == ANY_PROPERTY and ANY_PROPERTY not in self.groups:
                 card = replace(card, nearest="street")  # as it does for a square's kind
+            if card.by == 0:
+                card = replace(card, by=None)  # to land here again would be to draw for ever
             cards[k] = self.checked(card, f"decks.{name}, card {k + 1}")
         return tuple(cards)
 

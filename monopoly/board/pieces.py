@@ -73,7 +73,7 @@ class Square:
 CARD_CHECKS: dict[str, Callable[[str, Any], Any]] = {
     "text": lambda place, value: text(place, value) if value != "" else None,
     "to": lambda place, value: value,  # only a board can check it
-    "by": lambda place, value: whole(place, value, -MAX_SQUARES, MAX_SQUARES) or None,
+    "by": lambda place, value: whole(place, value, -MAX_SQUARES, MAX_SQUARES),
     "nearest": lambda place, value: group_name(text(place, value)),
     "jail": flag,
     "backward": flag,
@@ -119,6 +119,9 @@ class Card:
             for name in given
             if name in ("to", "by", "nearest", "jail") and values[name] is not CARD_DEFAULTS[name]
         ]
+        if self.by == 0 and len(effects) > 1:  # as in a file that fills in every field
+            values["by"] = None
+            effects.remove("by")
         if len(effects) > 1:
             raise InputError(f"{' and '.join(effects)}: a card can move you in one way only")
         if self.backward and self.to is None and self.nearest is None:
@@ -128,7 +131,7 @@ class Card:
 
     @property
     def moves(self) -> bool:
-        """Whether the card takes the piece off its square.
+        """Whether the card puts the piece on a square.
 
         >>> mp.Card(cash=50).moves
         False

@@ -228,14 +228,13 @@ class Chain:
         >>> float(weather.visit_covariance().loc["dry", "dry"].round(6))
         1.68
         """
-        x = None if start is None else labels.start(self.states, start)
+        if start is None:
+            self._require_one_class("several steady states; give a start")
+        x = self.numbered.shares if start is None else labels.start(self.states, start)
         if n is None:
-            matrix = covariance.long_run(self.numbered, self._each_state())
+            matrix = covariance.long_run(self.numbered, x, self._each_state())
             return pd.DataFrame(matrix, self.states, self.states)
         n = whole("n", n, 0, errors.MAX_STEPS)
-        if x is None:
-            self._require_one_class("no single steady state to start in; give a start")
-            x = self.numbered.shares
         matrix = covariance.in_steps(self.numbered, x, self._each_state(), n)
         return pd.DataFrame(matrix, self.states, self.states)
 
@@ -415,7 +414,8 @@ class Chain:
 
         No step joins one sequence to the next, or crosses a missing value. A state that is never
         left is taken to stay put, with a warning. Tuples of one length are states, not sequences.
-        For a table of id, time and state, pass `log.sort_values("time").groupby("id")["state"]`.
+        For a table of id, time and state, pass
+        `log.sort_values("time", kind="stable").groupby("id")["state"]`.
 
         >>> mp.Chain.fit("HHTH").counts.loc["H"].to_dict()
         {'H': 1, 'T': 1}

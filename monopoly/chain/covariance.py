@@ -10,6 +10,8 @@ In the long run those sums of powers of P become the fundamental matrix Z = (I -
 Throughout, `items` is a matrix with a row for each thing that is counted, and 1 on its states.
 """
 
+import math
+
 import numpy as np
 from scipy import sparse
 
@@ -21,15 +23,15 @@ LOOK = 64  # steps between two looks at whether all later steps will add the sam
 STEP_COST = 100_000  # the multiplications that the calls of numpy in one step are worth
 
 
-def long_run(chain: NumberedChain, items: sparse.csr_array) -> np.ndarray:
-    """The limit of the covariance in n steps, divided by n."""
-    if (count := len(chain.closed)) > 1:
+def long_run(chain: NumberedChain, x: np.ndarray, items: sparse.csr_array) -> np.ndarray:
+    """The limit of the covariance in n steps from the distribution x, divided by n."""
+    if (count := len(chain.closed_from(x))) > 1:
         raise InputError(
-            f"the chain has {count} closed classes, so several steady states and no long-run "
-            "covariance; give a number of steps, and a start"
+            f"the chain can end up in {count} closed classes, so it has several steady states and "
+            "no long-run covariance; give a number of steps"
         )
     _check_size(chain, items)
-    pi = chain.shares
+    pi = chain.limit(x)
     deviations = items.T.toarray() - items @ pi  # [state, item]: a step's count, less its mean
     now_and_later = chain.excess(deviations, pi)  # Z times that
     weighted = deviations.T * pi
@@ -38,11 +40,16 @@ def long_run(chain: NumberedChain, items: sparse.csr_array) -> np.ndarray:
 
 
 def in_steps(chain: NumberedChain, x: np.ndarray, items: sparse.csr_array, n: int) -> np.ndarray:
-    """The covariance of the visits in steps 1..n, from the distribution x."""
+    """The covariance of the visits in steps 1..n, from the distribution x.
+
+    We step in blocks. Once the start has faded, each block adds what the last did. If the chain can
+    end up in several closed classes, each adds a fixed amount more, since that luck lasts for good.
+    """
     _check_size(chain, items)
     counted = items.toarray()
     most = int(MAX_WORK / (2 * counted.size * (len(counted) + _width(chain)) + STEP_COST))
-    block = chain.period * -(-LOOK // chain.period)  # a whole number of periods
+    block = chain.period * math.ceil(LOOK / chain.period)  # a whole number of periods
+    luck_lasts = len(chain.closed_from(x)) > 1
     total = np.zeros((len(counted), len(counted)))
     with_past = np.zeros(counted.shape)  # Cov(the visits so far, the state now)
     done = 0
@@ -50,8 +57,8 @@ def in_steps(chain: NumberedChain, x: np.ndarray, items: sparse.csr_array, n: in
         while n > 0:
             if done > most:
                 raise InputError(
-                    f"n: this chain does not settle into one steady state soon enough to skip "
-                    f"ahead; ask for at most {most:,} steps"
+                    f"n: this chain forgets its start too slowly to skip ahead; ask for at most "
+                    f"{most:,} steps"
                 )
             steps = min(block, n)
             before = with_past
@@ -60,8 +67,12 @@ def in_steps(chain: NumberedChain, x: np.ndarray, items: sparse.csr_array, n: in
             n -= steps
             done += steps
             if n >= block and _has_settled(chain, x, with_past - before):
-                total += n // block * added  # each later block is like this one
-                n %= block
+                blocks, n = divmod(n, block)
+                _, later, added = _steps(chain, x, with_past, counted, block)
+                growth = later - with_past if luck_lasts else 0 * with_past
+                more = _steps(chain, 0 * x, growth, counted, block)[2]
+                total += blocks * added + blocks * (blocks - 1) / 2 * more
+                with_past = with_past + blocks * growth
             bar.update(steps)
     return _symmetric(total)
 
@@ -81,14 +92,14 @@ def _steps(
 
 
 def _has_settled(chain: NumberedChain, x: np.ndarray, change: np.ndarray) -> bool:
-    """Whether a block has changed nothing, and x, averaged over a period, is at its limit."""
-    if np.abs(change).max() > 1e-13:
-        return False
+    """Whether x, averaged over a period, is at its limit; and so is a block's `change`."""
     mean = np.zeros(chain.size)
     for _ in range(chain.period):
         x = chain.step(x)
         mean += x / chain.period
-    return bool(np.abs(mean - chain.limit(x)).sum() < 1e-12)
+    if np.abs(mean - chain.limit(x)).sum() > 1e-12:
+        return False
+    return all(np.abs(row - chain.limit(row)).max() < 1e-12 for row in change)
 
 
 def _width(chain: NumberedChain) -> float:

@@ -109,6 +109,13 @@ class NumberedChain:
             return np.zeros(self.size, dtype=bool)
         return np.isfinite(csgraph.dijkstra(graph, indices=sources, unweighted=True, min_only=True))
 
+    def closed_from(self, x: np.ndarray) -> list[np.ndarray]:
+        """The closed classes in which the chain can end up, from the distribution x."""
+        if len(self.closed) == 1:
+            return self.closed
+        reached = self.reachable(np.flatnonzero(x))
+        return [members for members in self.closed if reached[members[0]]]
+
     def _busiest(self, weights: np.ndarray) -> np.ndarray:
         """The state of each closed class that has the most weight."""
         return np.array([members[weights[members].argmax()] for members in self.closed])

@@ -1,6 +1,7 @@
 """The `monopoly` command. Each of its commands imports what it needs, and no more."""
 
 import argparse
+import io
 import re
 import sys
 import warnings
@@ -176,6 +177,8 @@ def _one_by_one(words: list[str]) -> list[str]:
 
 def main(argv: list[str] | None = None) -> int:
     """Run a command. Bad input gives one line on standard error, and status 2."""
+    if isinstance(sys.stdout, io.TextIOWrapper):  # whose encoding may lack a letter of some name
+        sys.stdout.reconfigure(errors="backslashreplace")
     try:
         with warnings.catch_warnings():
             warnings.showwarning = lambda text, *_, **__: print(f"Warning: {text}", file=sys.stderr)

@@ -1,27 +1,30 @@
 """`monopoly key` and `monopoly mark`: the teacher's side of appendix C."""
 
-import ast
-import json
+import os
 import re
 import sys
 from argparse import Namespace
-from collections import defaultdict
 from itertools import pairwise
-from pathlib import Path
-from typing import Any
 
 from .. import export
-from ..errors import InputError, text, within
-from ..io.files import read_bytes
-from ..report import homework
-from ..report.chapters import source
+from ..errors import InputError, within
+from ..report import homework, returned
+from ..report.homework import Version
+from ..report.returned import Returned, Unreadable
 from .printing import print_rows
 
 QUESTIONS = list(homework.key(homework.EXAMPLE))
+IN_THE_SHEET = {
+    homework.RIGHT: 1,
+    homework.WRONG: 0,
+    homework.BLANK: "blank",
+    homework.ROUNDED: "rounded",
+}
+UNREADABLE = "unreadable"
 
 
 def key(args: Namespace) -> None:
-    rows: list[list[Any]] = [["student", *QUESTIONS]]
+    rows: list[list[object]] = [["student", *QUESTIONS]]
     for student in _roster(args.students):
         answers = homework.key(student).values()
         rows.append([student, *(", ".join(map(str, answer)) for answer in answers)])
@@ -53,73 +56,73 @@ def mark(args: Namespace) -> None:
         raise InputError(f"{args.folder}: is not a folder")
     paths = {path.relative_to(args.folder): path for path in sorted(args.folder.rglob("*"))}
     files = {
-        name.as_posix(): path
+        os.fsencode(name.as_posix()).decode(errors="backslashreplace"): path
         for name, path in paths.items()
         if path.is_file() and not any(part.startswith(".") for part in name.parts)
     }
     if not files:
         raise InputError(f"{args.folder}: has no files to mark")
-    marked = {}
-    unread = []
+    works = {}
+    unread: list[list[object]] = []
     for name, path in files.items():
         try:
-            student, answers = _returned(path)
-            marked[name] = student, homework.check(student, answers).tolist()
+            works[name] = returned.read(path)
         except InputError as error:
             print(f"Warning: {name} cannot be read: {error}", file=sys.stderr)
             unread.append([name, "", "", *[""] * len(QUESTIONS), f"cannot be read: {error}"])
 
-    files_by_board = defaultdict(list)
-    for name, (student, _) in marked.items():
-        files_by_board[homework.version(student)].append(name)
-    rows: list[list[Any]] = [["file", "student", f"mark, of {len(QUESTIONS)}", *QUESTIONS, "note"]]
-    for name, (student, verdicts) in marked.items():
-        others = [other for other in files_by_board[homework.version(student)] if other != name]
-        note = f"shares a board with {', '.join(others)}" if others else ""
-        if homework.version(student) == homework.version(homework.EXAMPLE):
-            note = "has the board whose solutions are in the report"
-        points = [int(verdict == homework.RIGHT) for verdict in verdicts]
-        rows.append([name, student, sum(points), *points, note])
+    boards = {name: _board(work) for name, work in works.items()}
+    rows: list[list[object]] = [
+        ["file", "student", f"mark, of {len(QUESTIONS)}", *QUESTIONS, "note"]
+    ]
+    for name, work in works.items():
+        points = _points(work, boards[name])
+        notes = _notes(work, points)
+        twins = [other for other in works if other != name and boards[other] == boards[name]]
+        if boards[name] == homework.version(homework.EXAMPLE):
+            notes.append("has the board whose solutions are in the report")
+        elif twins:
+            notes.append(f"shares a board with {', '.join(twins)}")
+        rows.append([name, work.student, points.count(1), *points, "; ".join(notes)])
     _deliver(rows + unread, args)
 
 
-def _returned(path: Path) -> tuple[str, Any]:
-    """The `student` and the `answers` that a notebook sets. None of its code is run."""
-    try:
-        cells = json.loads(read_bytes(path))["cells"]
-        code = [source(cell) for cell in cells if cell["cell_type"] == "code"]
-    except (ValueError, KeyError, TypeError, RecursionError):
-        raise InputError("it is not a notebook") from None
-    return text("student", str(_last_value("student", code))), _last_value("answers", code)
+def _board(work: Returned) -> Version:
+    """A name with an accent may have had either of two boards. The answers show which."""
+    either = homework.version(work.student), homework.version_as_typed(work.student)
+    return max(either, key=lambda board: _points(work, board).count(1))
 
 
-def _last_value(name: str, code: list[str]) -> Any:
-    cells = [cell for cell in code if re.search(rf"(?m)^{name} *=(?!=)", cell)]
-    if not cells:
-        raise InputError(f"no cell sets `{name}`")
-    try:
-        lines = [line for line in ast.parse(cells[-1]).body if isinstance(line, ast.Assign)]
-        value = [line.value for line in lines if ast.unparse(line.targets[0]) == name][-1]
-        return ast.literal_eval(_FractionsAsText().visit(value))
-    except SyntaxError as error:
-        raise InputError(f"the cell that sets `{name}`, line {error.lineno}: {error.msg}") from None
-    except (ValueError, TypeError, IndexError, RecursionError, MemoryError):
-        raise InputError(f"`{name}` is not written as plain numbers and text") from None
+def _points(work: Returned, board: Version) -> list[object]:
+    """For each question: 1, 0, or a word for why it has neither."""
+    answers = {question: work.answers.get(question) for question in QUESTIONS}
+    points = []
+    for question, verdict in homework.check(board, answers).items():
+        may_be_elsewhere = verdict == homework.BLANK and work.skipped
+        if may_be_elsewhere or isinstance(answers[question], Unreadable):
+            verdict = UNREADABLE
+        points.append(IN_THE_SHEET.get(verdict, UNREADABLE))
+    return points
 
 
-class _FractionsAsText(ast.NodeTransformer):
-    """Reads a bare 1/3 as "1/3", and so too Fraction(1, 3)."""
+def _notes(work: Returned, points: list[object]) -> list[str]:
+    """Why this student may deserve more than the mark says."""
+    notes = [f"not followed: {line[:60]}" for line in work.skipped]
+    for question, answer in work.answers.items():
+        if question not in QUESTIONS:
+            notes.append(f"{question!r} is no question")
+        elif isinstance(answer, Unreadable):
+            notes.append(f"{question}: {answer.code[:60]} would have to be run")
+        elif (point := points[QUESTIONS.index(question)]) in ("rounded", UNREADABLE):
+            notes.append(f"{question}: {answer!r:.60} is {point}")
+    if work.has_working and "blank" in points:
+        notes.append("there is writing under the exercises, which is not marked")
+    if work.own_count not in (None, points.count(1)):
+        notes.append(f"its own check, as saved, shows {work.own_count} right")
+    return notes
 
-    def visit_BinOp(self, node: ast.BinOp) -> ast.AST:
-        return ast.Constant(ast.unparse(node)) if isinstance(node.op, ast.Div) else node
 
-    def visit_Call(self, node: ast.Call) -> ast.AST:
-        if ast.unparse(node.func) != "Fraction":
-            return node
-        return ast.Constant("/".join(str(ast.literal_eval(each)) for each in node.args))
-
-
-def _deliver(rows: list[list[Any]], args: Namespace) -> None:
+def _deliver(rows: list[list[object]], args: Namespace) -> None:
     if args.out is None:
         print_rows(rows)
     else:

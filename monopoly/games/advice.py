@@ -1,5 +1,6 @@
 """Advice from a position. A move's worth depends on who plays on, so we try three tables."""
 
+import math
 import secrets
 from collections.abc import Iterator
 from dataclasses import replace
@@ -27,6 +28,7 @@ if TYPE_CHECKING:
 
 TABLES = {"default": Player(), "never trading": Player(asks=None), "strong": Player.strong()}
 SLOW_TABLE = "never trading"  # whose games are so long that it plays a fifth as many
+OWN_TABLE = "own players"
 
 
 class Move(NamedTuple):
@@ -50,53 +52,57 @@ def advise(
     games = whole("games", games, 1, errors.MAX_GAMES)
     seed = secrets.randbits(64) if seed is None else seed
     moves = _moves(game, position, me)
+    tables = {name: game.replace(players=[TABLES[name]] * len(position.seats)) for name in TABLES}
+    if not any(all(seated == kind for seated in game.players) for kind in TABLES.values()):
+        tables[OWN_TABLE] = game
     wins: dict[str, dict[str, np.ndarray]] = {name: {} for name in moves}
-    with waiting.one_bar("trying moves", len(moves) * len(TABLES)) as bar:
-        for table in TABLES:
+    with waiting.one_bar("trying moves", len(moves) * len(tables)) as bar:
+        for table, seated in tables.items():
+            count = math.ceil(games / 5) if table == SLOW_TABLE else games
             for name, move in moves.items():
-                wins[name][table] = _wins(game, table, move, me, games, seed, rounds)
+                wins[name][table] = _wins(seated, move, me, count, seed, rounds)
                 bar.update()
 
     nothing = wins[next(iter(moves))]
     rows = {}
     for name, won in wins.items():
-        row = {table: (won[table] - nothing[table]).mean() for table in TABLES}
-        for table in TABLES:
+        row = {table: (won[table] - nothing[table]).mean() for table in tables}
+        for table in tables:
             low, high = (0, 0) if won is nothing else trades.interval(won[table] - nothing[table])
             row |= {f"{table}, low": low, f"{table}, high": high}
         rows[name] = row
     advice = pd.DataFrame.from_dict(rows, "index", float).rename_axis("move")
-    best_first = advice[list(TABLES)].mean(axis=1).sort_values(ascending=False, kind="stable").index
+    best_first = advice[list(tables)].mean(axis=1).sort_values(ascending=False, kind="stable").index
     advice = advice.loc[best_first]
-    advice.insert(len(TABLES), "verdict", _verdicts([wins[name] for name in best_first]))
+    advice.insert(len(tables), "verdict", verdicts([wins[name] for name in best_first]))
     return advice
 
 
-def _wins(
-    game: "Game", table: str, move: Move, me: int, games: int, seed: int, rounds: int
-) -> np.ndarray:
+def _wins(game: "Game", move: Move, me: int, games: int, seed: int, rounds: int) -> np.ndarray:
     """For each game after a move, 1 if this seat wins it."""
-    seated = game.replace(players=[TABLES[table]] * len(move.position.seats))
-    session = seated.session(seed, rounds, move.position)
+    session = game.session(seed, rounds, move.position)
     session.order(me, move.stays)
-    count = -(-games // 5) if table == SLOW_TABLE else games
-    return (session.play(count, None).winner.to_numpy(int, na_value=-1) == me).astype(np.int8)
+    return (session.play(games, None).winner.to_numpy(int, na_value=-1) == me).astype(np.int8)
 
 
-def _verdicts(ranked: list[dict[str, np.ndarray]]) -> list[str]:
-    """Each move against the first. The intervals are widened, to hold for all of them at once."""
+def verdicts(ranked: list[dict[str, np.ndarray]]) -> list[str]:
+    """Each move against the first, given its wins at each table.
+
+    Luck has a say in which move comes first. So the intervals are widened to hold for every pair of
+    moves at every table at once (Bonferroni's correction).
+    """
     best, *others = ranked
-    z = ndtri(1 - 0.025 / max(len(others) * len(TABLES), 1))
-    verdicts = []
+    z = ndtri(1 - 0.025 / max(math.comb(len(ranked), 2) * len(best), 1))
+    found = []
     for won in others:
-        gaps = [trades.interval(won[table] - best[table], z) for table in TABLES]
+        gaps = [trades.interval(won[table] - best[table], z) for table in best]
         if any(low > 0 for low, _ in gaps):
-            verdicts.append("better at some tables")
+            found.append("better at some tables")
         else:
-            verdicts.append("worse" if any(high < 0 for _, high in gaps) else "tie")
-    if "better at some tables" in verdicts:
-        return ["best on average", *verdicts]
-    return ["tie" if "tie" in verdicts else "best", *verdicts]
+            found.append("worse" if any(high < 0 for _, high in gaps) else "tie")
+    if "better at some tables" in found:
+        return ["best on average", *found]
+    return ["tie" if "tie" in found else "best", *found]
 
 
 def _moves(game: "Game", position: Position, me: int) -> dict[str, Move]:

@@ -17,7 +17,7 @@ from . import advice, trades
 from .player import Player
 from .position import Position
 from .seat import Seat
-from .strategy import Entrant, check_kind, check_methods
+from .strategy import Entrant, check_entrant
 from .trades import Z
 
 if TYPE_CHECKING:
@@ -215,7 +215,8 @@ class Game:
     ) -> pd.DataFrame:
         """What each sensible move adds to a seat's chance, at three kinds of table; best first.
 
-        By default, the seat is the one to move. docs/games.md explains the columns.
+        If this game's own players are none of those, they make a fourth. By default, the seat is
+        the one to move. docs/games.md explains the columns.
 
         >>> p = mp.Position([mp.Seat(400, owns={"orange": 2}), mp.Seat(400, "Jail", ["red"])], 1)
         >>> mp.Game().advise(p, seat=0, games=2000, seed=1).index[0]
@@ -296,6 +297,5 @@ def _seated(players: int | Sequence[Entrant]) -> tuple[Entrant, ...]:
         return (Player(),) * whole("players", players, 2, errors.MAX_PLAYERS)
     whole("players", len(players), 2, errors.MAX_PLAYERS)
     for player in players:
-        check_kind("players: each", player)
-        check_methods(player)
+        check_entrant("players: each", player)
     return tuple(players)

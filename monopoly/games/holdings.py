@@ -7,8 +7,8 @@ from ..board import Board
 from ..errors import InputError, all_at_once
 from ..rules import deeds
 from ..rules.deeds import HOTEL, Obstacle
-from ..rules.moves import State
 from ..rules.naming import find_square
+from ..rules.state import State
 from .seat import Seat
 
 

@@ -1,7 +1,8 @@
 """Between the engine and strategies in Python: it asks them, and checks what they answer."""
 
 import copy
-from collections.abc import Callable, Sequence
+import random
+from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
@@ -23,10 +24,7 @@ SEAT_AT_FAULT = "seat_at_fault"  # an attribute of an exception that a strategy 
 
 
 class Host:
-    """For the games that are played in one `box`. Its arrays look straight into that GameState.
-
-    `replay` gives the call that shows a game of that number again.
-    """
+    """For the games that are played in one `box`. Its arrays look straight into that GameState."""
 
     def __init__(
         self,
@@ -35,18 +33,19 @@ class Host:
         start: Position,
         box: np.ndarray,
         piles: Piles,
-        replay: Callable[[int], str],
+        seed: int,
     ) -> None:
         self.model = model
         self.box = box
         self.seats = len(entrants)
-        self._entrants = entrants
+        self._entrants: Sequence[Any] = entrants
         self._start = start
         self._piles = piles
-        self._replay = replay
+        self._seed = seed
         self._answers_offers = ["accepts" in own_decisions(entrant) for entrant in entrants]
         self._game = -1
-        self._copies: dict[int, Any] = {}
+        self._copies: dict[int, Strategy] = {}
+        self._generators: dict[int, random.Random] = {}
 
         deeds = box["deeds"][0, : len(model.board.properties)]
         self.names = [model.board.labels[square] for square in deeds["square"]]
@@ -67,6 +66,7 @@ class Host:
         if game != self._game:
             self._game = game
             self._copies.clear()
+            self._generators.clear()
         question = QUESTIONS[number]
         if question == Question.ACCEPTS:
             offer = Offer(self._mover.item(), (), (self.names[deed],), price)
@@ -106,16 +106,26 @@ class Host:
             to_move = (to_move + 1) % self.seats
         return outcome.position(self.model, self.box[0], self._piles, self._start, to_move)
 
+    def generator(self, seat: int) -> random.Random:
+        """A seat's own random numbers, which the seed and the game's number fix."""
+        if seat not in self._generators:
+            self._generators[seat] = random.Random(f"{self._seed} {self._game} {seat}")
+        return self._generators[seat]
+
     def _ask(self, seat: int, question: Question, *arguments: Any) -> float:
         view = View(self, seat, question)
         method = question.name.lower()
         try:
-            return _as_number(question, getattr(self._strategy(seat), method)(view, *arguments))
+            answer = getattr(self._strategy(seat), method)(view, *arguments)
+            number = _as_number(question, answer)
         except (Exception, SystemExit) as error:
             if hasattr(error, SEAT_AT_FAULT):  # another strategy's, in answering this one's offer
                 raise
             place = f"{type(self._entrants[seat]).__name__}.{method}, in seat {seat}"
-            replay = f"It was round {view.round}; to replay the game, {self._replay(self._game)}"
+            replay = (
+                f"It was round {view.round}; to replay the game, call story(seed={self._seed}, "
+                f"game={self._game}) with the same table and start."
+            )
             if not isinstance(error, InputError):
                 error.add_note(f"This was in {place}. {replay}")
                 setattr(error, SEAT_AT_FAULT, seat)
@@ -123,13 +133,22 @@ class Host:
             named = InputError(f"{place}: {error}. {replay}")
             setattr(named, SEAT_AT_FAULT, seat)
             raise named from error
-        finally:
-            view.is_open = False
+        view.close()
+        return number
 
     def _strategy(self, seat: int) -> Strategy:
-        """Each game has copies of its own."""
+        """Each game has copies of its own.
+
+        A generator in a copy would give the same numbers in every game, so it is seeded afresh.
+        """
         if seat not in self._copies:
-            self._copies[seat] = copy.deepcopy(self._entrants[seat])
+            parts: dict[int, object] = {}  # all that deepcopy has made, however deep
+            self._copies[seat] = copy.deepcopy(self._entrants[seat], parts)
+            for part in parts.values():
+                if isinstance(part, random.Random):
+                    part.seed(self.generator(seat).getrandbits(128))
+                elif isinstance(part, np.random.BitGenerator):
+                    part.state = type(part)(self.generator(seat).getrandbits(128)).state
         return self._copies[seat]
 
 

@@ -8,7 +8,7 @@ import pandas as pd
 from ..board import Card
 from ..model import Model
 from ..rules.deeds import HOTEL
-from ..rules.moves import State
+from ..rules.state import State
 from ..simulate.piles import Piles, numbered_cards
 from ..simulate.tables import rule_cards
 from .engine.state import BANK, NO_SQUARE, NOBODY, POT, GameState, PlayerState

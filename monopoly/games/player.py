@@ -18,7 +18,8 @@ class Player:
     ----------
     reserve, caution, prudence : float
         It keeps a cushion: the largest of `reserve`, `caution` × the highest rent that it could
-        owe, and the rent of `prudence` average rolls, wherever it stands.
+        owe, and the rent of `prudence` average rolls, wherever it stands. With None, the
+        reserve is one salary of the board.
     bids : float
         Its limit at an auction, as a multiple of the price.
     asks : float or None
@@ -41,7 +42,7 @@ class Player:
     0
     """
 
-    reserve: float = 200
+    reserve: float | None = None
     caution: float = 0.0
     bids: float = 1.0
     asks: float | None = 1.0
@@ -53,10 +54,11 @@ class Player:
     rolls: int | None = None
 
     def __post_init__(self) -> None:
-        for name in ("reserve", "caution", "bids", "foresight", "prudence", "borrows"):
+        for name in ("caution", "bids", "foresight", "prudence", "borrows"):
             money(name, getattr(self, name))
-        if self.asks is not None:
-            money("asks", self.asks)
+        for name in ("reserve", "asks"):
+            if getattr(self, name) is not None:
+                money(name, getattr(self, name))
         settle(
             self,
             jail=None if self.jail is None else choice("jail", self.jail, JAIL),

@@ -10,7 +10,7 @@ from ..board import Board
 from ..errors import MAX_PLAYERS, InputError, expect, flag, money, unknown, whole
 from ..io import position_file
 from ..io.files import PathLike, decode, naming, read_bytes, warn_of_guess, write_bytes
-from ..rules.moves import State
+from ..rules.state import State
 from .handing_over import hand_over
 from .holdings import Holding, holdings
 from .seat import Seat, listed_names

@@ -8,8 +8,8 @@ from typing import Any
 from .._support.frozen import FrozenMap, settle
 from ..errors import MAX_CARDS, MAX_RUN, InputError, brief, flag, money, text, whole
 from ..rules.deeds import HOTEL
-from ..rules.moves import State
 from ..rules.naming import Start
+from ..rules.state import State
 
 
 def listed_names(place: str, names: Any) -> tuple[Any, ...]:

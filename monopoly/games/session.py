@@ -1,5 +1,6 @@
 """Running the engine: games from one position with one seed, singly or on all cores."""
 
+import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING
@@ -9,6 +10,7 @@ import pandas as pd
 
 from .._support import waiting
 from .._support.compiled import announcing
+from .._support.interrupts import stopping_gently
 from ..errors import InputError
 from ..simulate.piles import Piles
 from . import outcome, setup
@@ -46,8 +48,9 @@ class Session:
         printed = self.equipment.piles.is_jail_card.sum()
         if settings.decks == "piles" and jail_cards.sum() > printed:
             raise InputError(f"jail_cards: {jail_cards.sum()} are held, of only {printed}")
-        self.seed = np.random.SeedSequence(seed)
-        self.series = Series(self.seed.generate_state(4, np.uint64), 0, rounds, jail_cards)
+        self.seed = secrets.randbits(64) if seed is None else seed
+        key = np.random.SeedSequence(self.seed).generate_state(4, np.uint64)
+        self.series = Series(key, 0, rounds, jail_cards)
         self.opening = setup.opening(settings, players, start)
         with announcing(play_games, COMPILING):  # in this thread, where Ctrl-C can stop it
             self._run(0, _room_for_results(0), waiting.new_signal())
@@ -101,24 +104,20 @@ class Session:
         game.telling = telling
         equipment = self.equipment.copy()
         series = self.series._replace(first=first)
-        with self._hosting(box, equipment.piles) if self.in_python else nullcontext():
+        hosting = self._hosting(box, equipment.piles) if self.in_python else nullcontext()
+        with hosting, stopping_gently(lambda: signal.put(waiting.STOP, 1)):
             play_games(box, setup.changing_part(box), equipment, series, results, signal)
         return game, equipment.piles
 
     @contextmanager
     def _hosting(self, box: np.ndarray, piles: Piles) -> Iterator[None]:
         """Inside it, the engine's questions go to the strategies."""
-        before = asking.host.set(
-            Host(self.model, self.players, self.start, box, piles, self._replay)
-        )
+        before = asking.host.set(Host(self.model, self.players, self.start, box, piles, self.seed))
         try:
             with announcing(ACTS, "Compiling a strategy's acts. This too is then cached."):
                 yield
         finally:
             asking.host.reset(before)
-
-    def _replay(self, number: int) -> str:
-        return f"call story(seed={self.seed.entropy}, game={number}) with the same table and start."
 
 
 def _room_for_results(games: int) -> np.ndarray:

@@ -11,8 +11,9 @@ from ..errors import InputError, whole
 from ..model import Model
 from ..rules import deeds
 from ..rules.deeds import HOTEL, STREET
-from ..rules.moves import Moves, State
+from ..rules.moves import Moves
 from ..rules.naming import Start, find_square, find_state
+from ..rules.state import State
 from .engine import play, sets
 from .engine.equipment import Equipment, equipment_of
 from .engine.state import BANK, NO_DEED, NOBODY, POT, Estimates, GameState, Habits, JailPolicy
@@ -149,10 +150,10 @@ def _seat_players(
         player.state = len(leave.states) + state
         player.square = stay.square[state]
         player.in_jail = stay.states[state].attempts is not None
-        player.cushion = habits.reserve
         player.changes_seen = -1  # so it looks at the rents before its first decision
         game.cash[k] = seat.cash
         _copy_habits(player.habits, habits, model)
+        player.cushion = player.habits.reserve
         for decision in own_decisions(entrant):
             setattr(player.in_python, decision, True)
         game.estimates[k] = _estimates(model, habits.rolls)
@@ -175,8 +176,9 @@ def _state_of(stay: Moves, square: Start, place: str) -> int:
 
 
 def _copy_habits(habits: Habits, player: Player, model: Model) -> None:
-    for name in ("reserve", "caution", "prudence", "bids", "foresight", "houses", "borrows"):
+    for name in ("caution", "prudence", "bids", "foresight", "houses", "borrows"):
         setattr(habits, name, getattr(player, name))
+    habits.reserve = model.board.salary if player.reserve is None else player.reserve
     habits.trades = player.asks is not None
     habits.asks = player.asks or 0
     habits.jail = JailPolicy[(player.jail or model.jail).upper()]

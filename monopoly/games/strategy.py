@@ -1,9 +1,8 @@
 """A player of the user's own, written in ordinary Python. docs/strategies.md is the manual."""
 
-import warnings
 from typing import TYPE_CHECKING, NamedTuple
 
-from .._support.overrides import check_spelling, overridden
+from .._support.overrides import check_all_are_called, overridden
 from ..errors import InputError, brief, expect
 from .player import Player
 
@@ -25,7 +24,8 @@ class Offer(NamedTuple):
 class Strategy:
     """Override any of its five methods. `usual` makes the other decisions, and answers `super()`.
 
-    Each game is played by a fresh copy, so a strategy may keep notes in its attributes.
+    Each game is played by a fresh copy, so a strategy may keep notes in its attributes. For luck,
+    use `view.random`.
 
     Examples
     --------
@@ -74,22 +74,15 @@ def own_decisions(entrant: Entrant) -> list[str]:
     return overridden(entrant, Strategy, DECISIONS) if isinstance(entrant, Strategy) else []
 
 
-def check_kind(place: str, entrant: object) -> None:
+def check_entrant(place: str, entrant: object) -> None:
+    """Refuse what is no player, and any method that would be passed over in silence."""
+    name = type(entrant).__name__
     if isinstance(entrant, type) and issubclass(entrant, Entrant):
         raise InputError(f"{place}: needs an instance; write {entrant.__name__}()")
-    if not isinstance(entrant, Entrant):
-        raise InputError(f"{place}: needs a Player or a Strategy, not {brief(entrant)}")
-
-
-def check_methods(entrant: Entrant) -> None:
-    """No method that was meant to decide something may be passed over in silence."""
-    name = type(entrant).__name__
     if isinstance(entrant, Strategy):
         expect(f"{name}.usual", entrant.usual, Player)
-        check_spelling(entrant, Strategy, DECISIONS)
+        check_all_are_called(entrant, Strategy, DECISIONS)
     elif unused := [method for method in DECISIONS if hasattr(entrant, method)]:
-        warnings.warn(
-            f"{name}.{unused[0]} is never called, since a Player has only settings; "
-            "make it a subclass of mp.Strategy",
-            stacklevel=4,
-        )
+        raise InputError(f"{name}.{unused[0]} is never called; write `class {name}(mp.Strategy)`")
+    elif not isinstance(entrant, Player):
+        raise InputError(f"{place}: needs a Player or a Strategy, not {brief(entrant)}")

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from .._support import waiting
-from ..errors import MAX_ENTRANTS, MAX_GAMES, InputError, expect, random_seed, whole
+from ..errors import MAX_ENTRANTS, MAX_GAMES, MAX_ROUNDS, InputError, expect, random_seed, whole
 from .game import Game, shares
-from .strategy import Entrant, check_kind, check_methods
+from .strategy import Entrant, check_entrant
 
 AT_A_TABLE = 10  # games at the least, since seating a table costs about as much as playing those
 MOST_CIRCLES = 120
@@ -27,11 +27,13 @@ def tournament(
     game: Game | None = None,
     games: int = 10_000,
     seed: int | None = None,
+    rounds: int = 1000,
 ) -> pd.DataFrame:
     """Each entrant's chance of winning from one seat, with its 95% interval; best first.
 
-    `game` gives the board, the rules and the number of seats. About `games` are played in all. An
-    entrant that raises an error is named in a warning, and the others start again without it.
+    `game` gives the board, the rules and the number of seats. About `games` are played in all.
+    `unfinished` is the share of an entrant's games that nobody had won after `rounds`. An entrant
+    that is faulty is named in a warning, and the others start again without it.
 
     >>> mp.tournament({"usual": mp.Player(), "strong": mp.Player.strong()}, games=200, seed=1).index
     Index(['strong', 'usual'], ...name='entrant')
@@ -42,16 +44,15 @@ def tournament(
         raise InputError('entrants: needs a name for each, as in {"mine": Mine(), ...}')
     whole("entrants: their number", len(entrants), 2, MAX_ENTRANTS)
     games = whole("games", games, 1, MAX_GAMES)
-    for name, entrant in entrants.items():
-        check_kind(f"entrants: {name}", entrant)
+    rounds = whole("rounds", rounds, 0, MAX_ROUNDS)
 
     field = dict(entrants)
     left_out = {}
     seed = np.random.SeedSequence(random_seed(seed)).entropy  # type: ignore[assignment]
     with waiting.one_bar("tournament", games) as bar:
-        while field:
+        while len(field) > 1:
             try:
-                table = _play(field, game, games, np.random.default_rng(seed), bar)
+                table = _play(field, game, games, rounds, np.random.default_rng(seed), bar)
             except _Failed as failure:
                 name, left_out[name] = failure.args
                 warnings.warn(f"{name} is left out: {left_out[name]}", stacklevel=2)
@@ -60,17 +61,22 @@ def tournament(
             else:
                 table.attrs["left out"] = left_out
                 return table
-    raise InputError(f"entrants: all of them failed; the last with {left_out[name]}")
+    raise InputError(f"entrants: only one is left, since {name} is left out: {left_out[name]}")
 
 
 def _play(
-    field: dict[str, Entrant], game: Game, games: int, rng: np.random.Generator, bar: Any
+    field: dict[str, Entrant],
+    game: Game,
+    games: int,
+    rounds: int,
+    rng: np.random.Generator,
+    bar: Any,
 ) -> pd.DataFrame:
     from .host import SEAT_AT_FAULT  # which loads numba
 
     for name, entrant in field.items():
         try:
-            check_methods(entrant)
+            check_entrant(name, entrant)
         except InputError as error:
             raise _Failed(name, str(error)) from error
     names = list(field)
@@ -78,10 +84,11 @@ def _play(
     each = math.ceil(games / len(tables))
     wins = np.zeros(len(names), int)
     seated = np.zeros(len(names), int)
+    unfinished = np.zeros(len(names), int)
     for table in tables:
         players = [field[names[k]] for k in table]
         try:
-            played = game.replace(players=players).play(each, int(rng.integers(2**32)))
+            played = game.replace(players=players).play(each, int(rng.integers(2**32)), rounds)
         except (Exception, SystemExit) as error:
             if not hasattr(error, SEAT_AT_FAULT):
                 raise
@@ -91,9 +98,11 @@ def _play(
             raise _Failed(name, f"{what} The table was {who}.") from error
         np.add.at(wins, table[played.winner.dropna().to_numpy(int)], 1)
         np.add.at(seated, table, each)
+        np.add.at(unfinished, table, played.winner.isna().sum())
         bar.update(games / len(tables))
     index = pd.Index(names, name="entrant", tupleize_cols=False)
-    results = shares(pd.Series(wins, index), pd.Series(seated, index)).assign(games=seated)
+    results = shares(pd.Series(wins, index), pd.Series(seated, index))
+    results = results.assign(games=seated, unfinished=unfinished / seated)
     return results.sort_values("chance", ascending=False, kind="stable")
 
 

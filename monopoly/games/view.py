@@ -1,5 +1,6 @@
 """What a strategy sees of a game, and what it can do there."""
 
+import random
 from typing import TYPE_CHECKING, Any
 
 from ..errors import MAX_OFFERS, InputError, money, whole
@@ -44,13 +45,30 @@ class View:
     def __init__(self, host: "Host", seat: int, question: Question) -> None:
         self.me = seat
         self.model: Model = host.model
-        self.is_open = True  # until the decision has been made
-        self._host = host
+        self._game: Host | None = host  # until the decision has been made
         self._question = question
         self._offers = 0
 
     def __repr__(self) -> str:
-        return f"<View of seat {self.me} in round {self.round}>"
+        return f"<View of seat {self.me}>"
+
+    def close(self) -> None:
+        """For the package's own use: the decision has been made, and the game goes on."""
+        self._game = None
+
+    @property
+    def _host(self) -> "Host":
+        if self._game is None:
+            raise InputError(
+                "this view was for an earlier decision, and the game has moved on. To look back, "
+                "keep what you need at the time, such as view.cash or view.position"
+            )
+        return self._game
+
+    @property
+    def random(self) -> random.Random:
+        """This seat's random numbers. They differ from game to game, and the seed fixes them."""
+        return self._host.generator(self.me)
 
     @property
     def cash(self) -> float:
@@ -103,6 +121,12 @@ class View:
     def price(self, square: str) -> float:
         """The list price of a property."""
         return self._host.prices[self._host.deed(square)]
+
+    def group(self, square: str) -> str | None:
+        """The name of a square's group, such as "orange" or "railroads"; None if it has none."""
+        board = self.model.board
+        position = board.position(square)
+        return next((name for name, members in board.groups.items() if position in members), None)
 
     def build(self, square: str) -> None:
         """Put up one building."""
@@ -176,7 +200,5 @@ class View:
             raise InputError(f"cannot {what}: {rule}")
 
     def _check_managing(self, what: str) -> None:
-        if self._question != Question.MANAGES or not self.is_open:
-            raise InputError(
-                f"cannot {what}: a player acts only in `manages`, by the view it is given"
-            )
+        if self._question != Question.MANAGES:
+            raise InputError(f"cannot {what}: a player acts only in `manages`")

@@ -13,8 +13,9 @@ from ..errors import MAX_STATES, InputError, brief, within
 
 RECIPES = (
     "With your own columns' names: for a row for each observation, use "
-    '`mp.Chain.fit(log.sort_values("time").groupby("id")["state"])`; for a row for each subject '
-    'and a column for each time, use `mp.Chain.fit(log.set_index("id").to_numpy())`'
+    '`mp.Chain.fit(log.sort_values("time", kind="stable").groupby("id")["state"])`; '
+    "for a row for each subject and a column for each time, use "
+    '`mp.Chain.fit(log.set_index("id").to_numpy())`'
 )
 GAP_WORDS = {"", "-", "--", "?", ".", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "missing"}
 

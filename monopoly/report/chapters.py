@@ -10,24 +10,25 @@ from typing import Any, NamedTuple
 from ..errors import unknown
 
 Notebook = dict[str, Any]
+Cell = dict[str, Any]
 PACKAGE = Path(__file__).parents[1]
 SOLUTION = "#### Solution"  # the heading under which JupyterLab folds one away
 
 
-def source(cell: dict[str, Any]) -> str:
+def source(cell: Cell) -> str:
     return "".join(cell["source"])
 
 
-def tags(cell: dict[str, Any]) -> list[str]:
+def tags(cell: Cell) -> list[str]:
     return cell["metadata"].get("tags", [])
 
 
-def speaks(cell: dict[str, Any]) -> bool:
+def speaks(cell: Cell) -> bool:
     """Whether a cell is words: Markdown, or a template."""
     return cell["cell_type"] == "markdown" or source(cell).startswith("%%say")
 
 
-def runs_of_cells(notebook: Notebook) -> Iterator[tuple[bool, list[dict[str, Any]]]]:
+def runs_of_cells(notebook: Notebook) -> Iterator[tuple[bool, list[Cell]]]:
     """The cells in runs, and for each run whether it is the solution of an exercise."""
     for solution, cells in groupby(notebook["cells"], lambda cell: "solution" in tags(cell)):
         yield solution, list(cells)

@@ -1,19 +1,20 @@
 """Appendix C's homework: each student's board, its key, and the marking of answers."""
 
 import random
+import re
 import zlib
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from functools import cache
 from itertools import permutations, product
-from typing import Any, NamedTuple
+from typing import NamedTuple
+from unicodedata import normalize
 
 import pandas as pd
 
 from .. import classroom
 from ..board import Board, Card, Square
 from ..chain import Chain
-from ..chain.entries import as_fraction
 from ..errors import expect, unknown
 from ..io.tables import parse_number
 from ..model import Model
@@ -21,6 +22,9 @@ from ..model import Model
 STATES = ["Go", "Jail", "Chance", "Park"]  # the order in which a row is written
 EXAMPLE = "example"  # the student whose solutions stand in the report
 RIGHT = "right"
+WRONG = "wrong"
+BLANK = "not answered"
+ROUNDED = "rounded; give the fraction"
 
 
 class Version(NamedTuple):
@@ -41,14 +45,19 @@ def versions() -> list[Version]:
 
 
 def version(student: int | str) -> Version:
-    """By a number on the class list, or a name in any letter case."""
-    text = " ".join(str(student).casefold().split())
-    number = int(text) if text.isdecimal() else zlib.crc32(text.encode())
+    """By a number on the class list, or a name, whatever its case and its accents' encoding."""
+    return version_as_typed(normalize("NFC", str(student)))
+
+
+def version_as_typed(student: str) -> Version:
+    """Notebooks of release 1.2.0 have this board, in which an accent's encoding counts."""
+    text = " ".join(student.casefold().split())
+    number = int(text) if text.isdecimal() else zlib.crc32(text.encode(errors="replace"))
     return versions()[number % len(versions())]
 
 
-def chain_for(student: int | str) -> Chain:
-    order, die, target, cards = version(student)
+def chain_for(student: int | str | Version) -> Chain:
+    order, die, target, cards = student if isinstance(student, Version) else version(student)
     kinds = {"Go": "go", "Jail": "jail", "Go To Jail": "go_to_jail", "Park": "plain"}
     chance = Square("Chance", "card", deck="luck")
     ring = [Square(name, kinds[name]) if name in kinds else chance for name in ("Go", *order)]
@@ -57,7 +66,7 @@ def chain_for(student: int | str) -> Chain:
     return Chain(matrix.loc[STATES, STATES])
 
 
-def key(student: int | str) -> dict[str, list[Fraction]]:
+def key(student: int | str | Version) -> dict[str, list[Fraction]]:
     """The right answer to each question."""
     chain = chain_for(student)
     return {
@@ -70,27 +79,49 @@ def key(student: int | str) -> dict[str, list[Fraction]]:
     }
 
 
-def check(student: int | str, answers: Mapping[str, Any]) -> pd.Series:
+def check(student: int | str | Version, answers: Mapping[str, object]) -> pd.Series:
     """For each question, whether the answer is right. It does not say what would be."""
     expect("answers", answers, Mapping)
     right = key(student)
-    for question in answers.keys() - right.keys():
-        raise unknown("answers", question, right)
+    for question in answers:
+        if question not in right:
+            raise unknown("answers", question, right)
     verdicts = {question: _verdict(answers.get(question), right[question]) for question in right}
     return pd.Series(verdicts, name="your answer").rename_axis("question")
 
 
-def _verdict(given: Any, right: list[Fraction]) -> str:
-    if isinstance(given, str):
-        given = given.replace(",", " ").replace(" /", "/").replace("/ ", "/").split()
-    parts = list(given) if isinstance(given, list | tuple) else [given]
-    if all(part is None or part == "?" for part in parts):
-        return "not answered"
-    numbers = [parse_number(str(part)) for part in parts]
-    if None in numbers or len(numbers) != len(right):
+def _verdict(given: object, right: list[Fraction]) -> str:
+    parts = _parts(given, several=len(right) > 1)
+    if set(parts) <= {"", "?", "None"}:
+        return BLANK
+    numbers = [number for number in map(_number, parts) if number is not None]
+    if not len(parts) == len(numbers) == len(right):
         return f"needs {len(right)} fractions" if len(right) > 1 else "needs a fraction"
-    exact = [  # Python turns a bare 1/3 into a float
-        as_fraction(part) if isinstance(part, float) else number
-        for part, number in zip(parts, numbers, strict=True)
-    ]
-    return RIGHT if exact == right else "wrong"
+    verdicts = set(map(_compare, parts, numbers, right))
+    return WRONG if WRONG in verdicts else ROUNDED if ROUNDED in verdicts else RIGHT
+
+
+def _parts(given: object, several: bool) -> list[str]:
+    """The text of each number in an answer, which is a number, a list, or text with either."""
+    if isinstance(given, Iterable) and not isinstance(given, str):
+        return [str(part) for part in given]
+    text = re.sub(r"\s*/\s*", "/", str(given)).strip("[](){} \n")
+    if not several:
+        return [text]
+    return text.split(";") if ";" in text else text.replace(",", " ").split()
+
+
+def _number(text: str) -> Fraction | None:
+    """Such as 14/3, 4 2/3 or 4.5."""
+    if mixed := re.fullmatch(r"(\d{1,9}) +(\d+/\d+)", text.strip()):
+        rest = parse_number(mixed[2])
+        return None if rest is None else int(mixed[1]) + rest
+    return parse_number(text)
+
+
+def _compare(text: str, number: Fraction, right: Fraction) -> str:
+    """Python makes a float of a bare 1/3, so the last digits of a long decimal do not count."""
+    if abs(number - right) < 1e-12:
+        return RIGHT
+    decimals = re.fullmatch(r"\d*[.,](\d{2,})", text.strip())
+    return ROUNDED if decimals and abs(number - right) < 0.1 ** len(decimals[1]) else WRONG

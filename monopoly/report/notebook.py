@@ -4,7 +4,6 @@ Importing this module in IPython adds the `%%say` cell, which shows Markdown wit
 values filled in. `templates` lists what a template can do.
 """
 
-import re
 from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import Any
@@ -15,11 +14,8 @@ from IPython import get_ipython
 from ..errors import InputError
 from ..games.game import CASH
 from ..model import Model
-from . import settings, show, study
-from .chapters import chapters, source
+from . import kernel, settings, show, study
 from .templates import fill
-
-UNCHECKED = "_parameters_are_unchecked"  # among a notebook's values, until they have passed
 
 
 class NotForThisBoard(InputError):
@@ -27,51 +23,40 @@ class NotForThisBoard(InputError):
 
 
 def forget_parameters() -> None:
-    """Start the cell of parameters with this, so that a slip there leaves no old value in force."""
-    values = _values()
-    for name in (*settings.names(), "m"):
-        values.pop(name, None)
-    values[UNCHECKED] = True
+    """Start the cell of parameters with this, so that nothing from their old values stays."""
+    kernel.current().forget_parameters()
 
 
 def check_parameters(*names: str) -> None:
-    """Check a notebook's parameters as `--set` does. "rules" stands for all six of a Model's.
+    """Check a notebook's parameters as `--set` does. "rules" stands for all of a Model's.
 
-    Until they pass, there is no model `m`, and no sentence, table or figure is shown.
+    From now on, a change to any of them deletes what the chapter has computed from them.
     """
     wanted = [each for name in names for each in (settings.RULES if name == "rules" else [name])]
-    values = _values()
-    are_fresh = values.get(UNCHECKED, False)  # so no name is a variable of the chapter's
-    try:
-        _refuse_slips(wanted, values)
-        for name in wanted:
-            if name not in values:
-                raise InputError(
-                    f"{name}: has no value; the cell of parameters must set it, with ="
-                )
-        for name in sorted(settings.names() & values.keys() - {*wanted}) if are_fresh else ():
+    running = kernel.current()
+    running.forget_results()
+    running.parameters = {name: running.values.get(name) for name in wanted}
+    _refuse_slips(running.cell_of_parameters, wanted)
+    for name in wanted:
+        if name not in running.values:
+            raise InputError(f"{name}: has no value; the cell of parameters must set it, with =")
+    running.parameters = settings.check(running.parameters)
+    running.values.update(running.parameters)
+
+
+def _refuse_slips(cell_of_parameters: str, wanted: list[str]) -> None:
+    """Refuse what is set there as if it were a parameter, and would have no effect."""
+    for variable in kernel.variables(cell_of_parameters):
+        name = variable.get_name()
+        if name in wanted or variable.is_referenced():
+            continue
+        if name in settings.names():
             raise InputError(f"{name}: this chapter takes only {', '.join(wanted)}")
-        values.update(settings.check({name: values[name] for name in wanted}))
-    except InputError:
-        values.pop("m", None)
-        values[UNCHECKED] = are_fresh
-        raise
-    values.pop(UNCHECKED, None)
-
-
-def _refuse_slips(wanted: list[str], values: dict[str, Any]) -> None:
-    """Refuse, and remove, a name that is nearly a parameter's and that no chapter uses."""
-    for name in values.keys() - {*wanted}:
-        for meant in get_close_matches(name.casefold(), wanted, 1, 0.75):
-            is_longer_name = meant in name and meant in values  # such as `my_rolls`
-            if not is_longer_name and not _is_in_a_chapter(name):
-                del values[name]
-                raise InputError(f"{name}: is not a parameter; did you mean {meant!r}?")
-
-
-def _is_in_a_chapter(name: str) -> bool:
-    cells = (cell for chapter in chapters() for cell in chapter.notebook["cells"])
-    return any(name in re.findall(r"\w+", source(cell)) for cell in cells)
+        if near := get_close_matches(name.casefold(), wanted, 1, 0.75):
+            raise InputError(
+                f"{name}: is not a parameter; did you mean {near[0]!r}? If it is a variable of "
+                "your own, set it in another cell"
+            )
 
 
 def needs(model: Model, what: str, cash: float = CASH) -> None:
@@ -82,7 +67,7 @@ def needs(model: Model, what: str, cash: float = CASH) -> None:
 
 def figure(name: str, caption: str, alt: str) -> None:
     """Show the current figure. `name` names its file; `alt` describes it for a screen reader."""
-    show.figure(name, fill(caption, _checked_values()), alt)
+    show.figure(name, fill(caption, kernel.current().values), alt)
 
 
 def table(
@@ -91,24 +76,12 @@ def table(
     formats: show.Format | Mapping[Any, show.Format] = "{:,.4g}",
 ) -> None:
     """Show a table under its caption. `formats` is for floats: one, or one for each column."""
-    show.table(rows, fill(caption, _checked_values()), formats)
+    show.table(rows, fill(caption, kernel.current().values), formats)
 
 
 def _say(_: str, cell: str) -> None:
     """Show this cell as Markdown, with each {{ value }} filled in."""
-    show.say(*fill(cell, _checked_values()).split("\n\n"))
-
-
-def _checked_values() -> dict[str, Any]:
-    if UNCHECKED in _values():
-        raise InputError("the parameters have not passed their check; run the setup cell first")
-    return _values()
-
-
-def _values() -> dict[str, Any]:
-    if get_ipython() is None:
-        raise InputError("monopoly.report.notebook reads a notebook's values, so needs IPython")
-    return get_ipython().user_ns
+    show.say(*fill(cell, kernel.current().values).split("\n\n"))
 
 
 if get_ipython() is not None:

@@ -12,7 +12,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from jinja2 import Environment, StrictUndefined, TemplateError, Undefined, nodes, pass_eval_context
+from jinja2 import (
+    Environment,
+    StrictUndefined,
+    TemplateError,
+    Undefined,
+    UndefinedError,
+    nodes,
+    pass_eval_context,
+)
 from jinja2.filters import sync_do_join
 from jinja2.visitor import NodeTransformer
 
@@ -29,6 +37,11 @@ def fill(template: str, values: Mapping[str, Any]) -> str:
     """
     try:
         return _JINJA.from_string(_TildeAsJoin().visit(_JINJA.parse(template))).render(values)
+    except UndefinedError as error:
+        raise InputError(
+            f"the template cannot be filled in: {error}. If a parameter has changed, run the cells "
+            "above this one again"
+        ) from None
     except TemplateError as error:
         raise InputError(f"the template cannot be filled in: {error}") from None
 

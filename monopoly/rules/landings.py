@@ -1,5 +1,6 @@
 """What can happen to a piece that is put on a square: cards, jail, and the answers of `land`."""
 
+from collections import Counter
 from fractions import Fraction
 from functools import cached_property
 from graphlib import CycleError, TopologicalSorter
@@ -10,7 +11,7 @@ import numpy as np
 from .._support.waiting import progress
 from ..board import Board, Card
 from ..errors import MAX_LANDINGS, InputError, within
-from .answers import CERTAIN, USUAL, Answer
+from .scripts import CERTAIN, USUAL, Answer
 
 CAUSES = ("Go To Jail", "a card", "too many doubles", "a rule")
 BY_SQUARE, BY_CARD, BY_DOUBLES, BY_RULE = CAUSES
@@ -86,14 +87,6 @@ def follow(board: Board, square: int, card: Card) -> tuple[int, int]:
     return (square + distance) % len(board.squares), int(salaries(board, square, distance))
 
 
-def is_move(card: Card) -> bool:
-    """Whether a card from `move` puts the piece on a square.
-
-    One that only pays or charges does not. A blank one does, since it is a move by 0.
-    """
-    return card.moves or not (card.cash or card.each_player or card.repairs)
-
-
 def into_jail(board: Board, cause: str) -> Landing:
     jail = board.jail or 0
     return Landing((Step(jail),), jail, jailed=True, cause=cause)
@@ -138,23 +131,41 @@ class Landings:
         for script, chance in answer:
             ways = [Landing((), square, chance)]
             for card in script:
-                sequels = [self._after(way, card) for way in ways]
-                count = len(found) + sum(map(len, sequels))
-                within("routes (ways for moves to follow one another)", count, MAX_LANDINGS)
-                ways = [way.then(s) for way, each in zip(ways, sequels, strict=True) for s in each]
+                longer = []
+                for way in ways:
+                    if way.jailed:
+                        longer.append(way)
+                    else:
+                        longer += [way.then(sequel) for sequel in self._after(way.end, card)]
+                ways = longer
             found += ways
         return found
 
-    def _after(self, way: Landing, card: Card) -> list[Landing]:
-        """What one more card from `move` can add to a landing."""
-        if way.jailed:
-            return [Landing((), way.end, jailed=True, cause=way.cause)]
-        if (way.end, card) not in self._moves:
-            first = self._play(Step(None, card, by_rule=True), way.end, CERTAIN)
-            lands = is_move(card) and not first.jailed
+    def count_of_move(self, square: int, answer: Answer) -> int:
+        """How many landings `of_move` would make, found without making them."""
+        count = 0
+        for script, _ in answer:
+            ways = Counter({square: 1})  # by the square on which they have left the piece
+            for card in script:
+                longer: Counter[int] = Counter()
+                for end, number in ways.items():
+                    for sequel in self._after(end, card):
+                        if sequel.jailed:
+                            count += number
+                        else:
+                            longer[sequel.end] += number
+                ways = longer
+            count += ways.total()
+        return count
+
+    def _after(self, square: int, card: Card) -> list[Landing]:
+        """What one card from `move` can do to a piece that stands on a square."""
+        if (square, card) not in self._moves:
+            first = self._play(Step(None, card, by_rule=True), square, CERTAIN)
+            lands = card.moves and not first.jailed
             sequels = [first.then(sequel) for sequel in self.on[first.end]] if lands else [first]
-            self._moves[way.end, card] = sequels
-        return self._moves[way.end, card]
+            self._moves[square, card] = sequels
+        return self._moves[square, card]
 
     def _first_steps(self, square: int) -> list[Landing]:
         """What can happen on a square, up to the next square that a card leads to."""

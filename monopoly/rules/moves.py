@@ -22,21 +22,11 @@ from scipy import sparse
 from ..board import Board
 from ..chain.entries import ExactRows
 from ..errors import MAX_LANDINGS, MAX_QUESTIONS, MAX_ROUTES, MAX_STATES, InputError, within
-from .answers import USUAL, Answer, Answers
+from .answers import Answers
 from .dice import Die, Throw, every_showing, faces, throws, total
 from .landings import BY_DOUBLES, Landing, Landings, into_jail, salaries
-
-
-class State(NamedTuple):
-    """A square and the doubles carried; or, in jail, the `attempts` that have failed.
-
-    >>> mp.Model().jail_risk(mp.State(23, doubles=2), exact=True)
-    Fraction(97, 288)
-    """
-
-    square: int | str
-    doubles: int = 0
-    attempts: int | None = None
+from .scripts import USUAL, Answer
+from .state import State
 
 
 class Effect(NamedTuple):
@@ -102,9 +92,10 @@ class Moves:
         routes = sum(sum(each.counts) for each in self.after_throw) * self.states_per_square
         within("routes (states × throws × cards)", routes, MAX_ROUTES)
         self.own_moves: dict[tuple[int, int], Answer] = {}
-        self._own_runs: dict[tuple[int, int], list[Landing]] = {}
+        self._alike_moves: dict[tuple[int, Answer, Landings], list[tuple[int, int]]] = {}
         if answers is not None:
             self._ask_move(answers)
+            answers.check_new_answers()
 
     def effect(self, doubles: int, attempts: int | None, double: bool) -> Effect:
         """What a throw does, before any square has its say."""
@@ -140,12 +131,10 @@ class Moves:
         missed = Landing((), self.board.jail or 0, jailed=True)
         runs += [[into_jail(self.board, BY_DOUBLES)], [missed]]
 
-        numbers: dict[int, int] = {}  # many cases share one list
-        for case, own in self._own_runs.items():
-            if id(own) not in numbers:
-                numbers[id(own)] = len(runs)
-                runs.append(own)
-            run[case] = numbers[id(own)]
+        for (square, answer, landings), cases in self._alike_moves.items():
+            for case in cases:
+                run[case] = len(runs)
+            runs.append(landings.of_move(square, answer))
         return runs, run
 
     @cached_property
@@ -292,29 +281,28 @@ class Moves:
         return after_throw
 
     def _ask_move(self, answers: Answers) -> None:
+        """Cases with one square and one answer share their landings, which we only count here."""
         questions = len(self.states) * len(self.throws)
         within(f"{answers.name}: states × tuples of faces", questions, MAX_QUESTIONS)
-        known: dict[tuple[int, int, Landings], list[Landing]] = {}
+        counts: dict[tuple[int, Answer, Landings], int] = {}
         landings = 0
         routes = 0
         for s, t in np.argwhere(self.effects["moves"]).tolist():
             state = self.states[s]
             answer = answers.move(state, self.throws[t].faces)
-            if answer is USUAL:
+            if answer == USUAL:
                 continue
-            key = int(state.square), id(answer), self.after_throw[t]  # equal answers are one object
-            try:
-                if key not in known:
-                    known[key] = self.after_throw[t].of_move(int(state.square), answer)
-                    landings += len(known[key])
-                    within("routes (ways for moves to follow one another)", landings, MAX_LANDINGS)
-                routes += len(known[key])
-                within("routes (states × throws × cards)", routes, MAX_ROUTES)
-            except InputError as error:
+            move = int(state.square), answer, self.after_throw[t]
+            if move not in counts:
+                counts[move] = self.after_throw[t].count_of_move(int(state.square), answer)
+                landings += counts[move]
+            routes += counts[move]
+            if landings > MAX_LANDINGS or routes > MAX_ROUTES:
                 case = answers.case("move", state, self.throws[t].faces)
-                raise InputError(f"{case}: {error}") from None
+                within(f"{case}: routes (ways to play out a move)", landings, MAX_LANDINGS)
+                within(f"{case}: routes (states × throws × cards)", routes, MAX_ROUTES)
             self.own_moves[s, t] = answer
-            self._own_runs[s, t] = known[key]
+            self._alike_moves.setdefault(move, []).append((s, t))
 
 
 def _joined_ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:

@@ -13,7 +13,8 @@ from ..board.names import is_called
 from ..chain import Chain
 from ..errors import InputError, whole
 from .dice import Die
-from .moves import Moves, State
+from .moves import Moves
+from .state import State
 
 Start = int | str | State | None
 

@@ -1,13 +1,11 @@
 """The three questions that a set of rules answers, and the usual answers to them."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from ..board import Board, Card
 from . import dice
 from .dice import Faces
-
-if TYPE_CHECKING:
-    from .moves import State
+from .state import State
 
 QUESTIONS = ("is_double", "move", "land")
 
@@ -15,8 +13,8 @@ QUESTIONS = ("is_double", "move", "land")
 class Rules:
     """The usual rules. Override any of its three methods; see docs/rules.md.
 
-    `faces` is a tuple, in the order of the model's dice. `self.board` is the board in play. Each
-    method is asked once for each case, when the model is built.
+    `faces` is a tuple, in the order of the model's dice. `self.board` is the board in play. A
+    method must answer the same case in the same way each time, and the model checks that it does.
 
     Examples
     --------
@@ -33,7 +31,7 @@ class Rules:
         """Whether a throw earns another roll, counts towards jail, and frees a prisoner."""
         return dice.is_double(faces)
 
-    def move(self, state: "State", faces: Faces) -> Any:
+    def move(self, state: State, faces: Faces) -> Any:
         """How a throw moves a piece: a Card, a list of them, or {either of those: chance}."""
         dice.refuse_words(faces)
         return Card(by=dice.total(faces))

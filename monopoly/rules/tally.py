@@ -61,10 +61,7 @@ class Tally:
     @cached_property
     def recurrent(self) -> np.ndarray:
         """The closed class that a game from Go ends up in."""
-        classes = self.roll.closed
-        if len(classes) > 1:
-            reached = self.roll.reachable(np.array([self.start]))
-            classes = [members for members in classes if reached[members[0]]]
+        classes = self.roll.closed_from(self.roll.point(self.start))
         if len(classes) > 1:
             raise InputError(
                 f"a game on this board can end up in {len(classes)} separate sets of squares, so "

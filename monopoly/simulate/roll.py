@@ -122,7 +122,7 @@ def _by_own_rules(
         by_card: CardMove = rules.by_card[place, card]
         _note(drawn[count], place, rules.deck, card, by_card)
         count += 1
-        if rules.is_move[card]:
+        if by_card.moves:
             place = int64(by_card.place)
             place, count = _land(tables, cards, seat, place, throw, stream, drawn, count)
     return uint32(place), count

@@ -13,9 +13,9 @@ from .._support.records import Index, Record, blanks
 from ..board import Board, Card
 from ..chain.alias import Alias, alias_of
 from ..errors import MAX_STORED, within
-from ..rules.answers import USUAL, Answer
-from ..rules.landings import follow, is_move
+from ..rules.landings import follow
 from ..rules.moves import Moves
+from ..rules.scripts import USUAL, Answer
 from .piles import numbered_cards
 
 NO_DECK = -1
@@ -49,7 +49,6 @@ class OwnRules(NamedTuple):
     first_card: np.ndarray  # [script]: where it starts in `cards`; it ends where the next starts
     cards: np.ndarray
     by_card: np.ndarray  # [square, card] of CardMove
-    is_move: np.ndarray  # [card]: whether, as an answer of `move`, it puts the piece on a square
     sends_to: np.ndarray  # [place]: itself; or for Go To Jail, the inside of the jail
     deck: int  # the number that stands for these cards, after those of the board's decks
 
@@ -147,7 +146,6 @@ def _own_rules(chains: Sequence[Moves]) -> OwnRules:
         first_card=np.cumsum([0, *map(len, scripts)], dtype=np.int64),
         cards=np.array([cards[card] for script in scripts for card in script], np.int64),
         by_card=_card_moves(first.board, [list(cards)] * first.size),
-        is_move=np.array([is_move(card) for card in cards], bool),
         sends_to=sends_to.astype(np.int64),
         deck=len(first.board.decks),
     )

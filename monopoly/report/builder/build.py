@@ -111,11 +111,12 @@ def _build(folder: Folder, assignments: list[str], only: list[str], with_pdf: bo
     needed = {n for c in done for n in [*_names(c), f"notebooks/{c.parameters.get('board')}"]}
     titles = {name: download.title for name, download in DOWNLOADS.items()}
     pages = page.render(done, runs, titles, files)
-    if with_pdf:
-        pages[pdf.PDF] = pdf.printed(pages)
-    elif all(files.get(name) == data for name, data in pages.items()):
+    if all(files.get(name) == data for name, data in pages.items()):
         needed.add(pdf.PDF)  # an earlier one is still true
-    folder.publish({name: files[name] for name in needed & files.keys()} | pages, runs)
+    published = {name: files[name] for name in needed & files.keys()} | pages
+    folder.publish(published, runs)
+    if with_pdf:  # afterwards, so that a failure to print does not lose the chapters
+        folder.publish(published | {pdf.PDF: pdf.printed(pages)}, runs)
 
 
 def _portable(values: dict[str, Any], model: Model) -> tuple[dict[str, Any], dict[str, bytes]]:
@@ -129,21 +130,20 @@ def _portable(values: dict[str, Any], model: Model) -> tuple[dict[str, Any], dic
             name = f"board-{digest(text)[:8]}.toml"
             boards[name] = text
         values["board"] = name
-    return json.loads(json.dumps(values)), boards  # papermill knows lists, but not tuples
+    return values, boards
 
 
-def _run(
+async def _run(
     chapter: Chapter,
     used: dict[str, Any],
     model: Model,
     boards: dict[str, bytes],
-    kernel: execute.Kernel,
 ) -> dict[str, bytes]:
     """The files that `_names` lists. On Windows, a killed kernel may still hold its folder."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         for name, data in boards.items():
             Path(scratch, name).write_bytes(data)
-        made = [serialise(execute.run(chapter, used, Path(scratch), kernel))]
+        made = [serialise(await execute.run(chapter, used, Path(scratch)))]
         for name in chapter.downloads:
             made.append(DOWNLOADS[name].write(model, Path(scratch, name)).read_bytes())
     return dict(zip(_names(chapter), made, strict=True))

@@ -29,6 +29,9 @@ def for_students(notebook: Notebook) -> Notebook:
             kept += cells
             continue
         blank = {"id": cells[0]["id"], "metadata": {"slideshow": {"slide_type": "skip"}}}
+        if instead := notebook["metadata"].get("in place of a solution"):
+            kept.append(blank | {"cell_type": "markdown", "source": [instead]})
+            continue
         if any(not speaks(cell) and "check" not in tags(cell) for cell in cells):
             code: dict[str, Any] = {"cell_type": "code", "outputs": [], "execution_count": None}
             kept.append(blank | code | {"source": ["# Your answer"]})

@@ -1,18 +1,19 @@
 """The one-page edition, printed by a browser as one PDF."""
 
 import io
+import mimetypes
 import os
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
+from urllib.parse import unquote
 
 from ...errors import InputError
 from .page import ONE_PAGE
 
 PDF = "report.pdf"
+SITE = "http://report.invalid/"  # never asked for: each request is answered from memory
 BROWSERS = ("chromium", "chromium-browser", "google-chrome", "microsoft-edge")
 NO_BROWSER = (
     "a PDF needs Chromium or Chrome. Install one (on Debian, `apt install chromium`; anywhere, "
@@ -32,19 +33,28 @@ def _browser() -> Iterator[Any]:
         raise InputError(
             f"a PDF needs {error.name}: install the package with [report,pdf]"
         ) from None
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, BROWSERS)), None)
-    choices: list[dict[str, Any]] = (
-        [{"executable_path": path}] if path else [{}, {"channel": "chrome"}, {"channel": "msedge"}]
-    )
     with sync_playwright() as playwright:
-        for choice in choices:
+        for choice in _choices():
             try:
                 browser = playwright.chromium.launch(**choice)
             except Error:
                 continue
-            yield browser
+            try:
+                yield browser
+            except Error as error:
+                reason = error.message.splitlines()[0]
+                raise InputError(f"the pages are written, but printing failed: {reason}") from None
             return
     raise InputError(NO_BROWSER)
+
+
+def _choices() -> list[dict[str, Any]]:
+    """The browsers to try: the user's choice; or those on the PATH, and then playwright's own."""
+    if chosen := os.environ.get("CHROMIUM"):
+        return [{"executable_path": chosen}]
+    paths = (shutil.which(name, path=folder) for name in BROWSERS for folder in os.get_exec_path())
+    on_the_path = [{"executable_path": path} for path in paths if path]
+    return [*on_the_path, {}, {"channel": "chrome"}, {"channel": "msedge"}]
 
 
 def check_browser() -> None:
@@ -54,13 +64,19 @@ def check_browser() -> None:
 
 
 def printed(files: dict[str, bytes]) -> bytes:
-    """From the report's files. It prints twice, since the first shows where each chapter starts."""
-    with _browser() as browser, TemporaryDirectory(ignore_cleanup_errors=True) as folder:
-        for name, data in files.items():
-            Path(folder, name).parent.mkdir(exist_ok=True)
-            Path(folder, name).write_bytes(data)
+    """From the report's files. It prints twice, since the first shows where each chapter starts.
+
+    The browser is handed each file, since one that runs in a sandbox cannot see our folders.
+    """
+
+    def serve(route: Any) -> None:
+        name = unquote(route.request.url.removeprefix(SITE))
+        route.fulfill(body=files.get(name, b""), content_type=mimetypes.guess_type(name)[0])
+
+    with _browser() as browser:
         page = browser.new_page()
-        page.goto(Path(folder, ONE_PAGE).as_uri())
+        page.route(f"{SITE}**", serve)
+        page.goto(SITE + ONE_PAGE)
         page.evaluate(NUMBER_THE_CONTENTS, _pages_of_anchors(page.pdf(format="A4")))
         return page.pdf(
             format="A4",

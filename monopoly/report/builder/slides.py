@@ -5,6 +5,7 @@ from typing import Any
 from ..chapters import Notebook, source, speaks, tags
 
 LEFT_OUT = {"parameters", "setup", "check", "solution", "next"}
+HIDE_INPUT = "hide-input"  # jupyter_nbconvert_config.json has slides, and only slides, obey it
 LINES = 17  # that fit on one slide
 WIDTH = 80  # characters of prose in a line
 
@@ -22,9 +23,12 @@ def mark_slides(notebook: Notebook) -> None:
             kind = "subslide" if used + lines > LINES else "-"
         used = lines if kind in ("slide", "subslide") else used + lines * (kind == "-")
         cell["metadata"]["slideshow"] = {"slide_type": kind}
-        cell["metadata"].pop("transient", None)
-        if cell["cell_type"] == "code" and "open" not in tags(cell):
-            cell["metadata"]["transient"] = {"remove_source": True}
+        marks = [tag for tag in tags(cell) if tag != HIDE_INPUT]
+        if cell["cell_type"] == "code" and kind != "skip" and "open" not in marks:
+            marks.append(HIDE_INPUT)
+        cell["metadata"].pop("tags", None)
+        if marks:
+            cell["metadata"]["tags"] = marks
 
 
 def _lines(cell: dict[str, Any]) -> int:

@@ -3,7 +3,6 @@
 import sys
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from ...io.files import write_bytes
 from ..chapters import Chapter, chapters, folder, select, serialise
@@ -13,9 +12,9 @@ from .folder import MANIFEST, Folder
 def refresh(only: list[str]) -> None:
     from . import execute, page, slides
 
-    def one(chapter: Chapter, before: bytes, kernel: Any) -> None:
+    async def one(chapter: Chapter, before: bytes) -> None:
         path = folder() / f"{chapter.stem}.ipynb"
-        notebook = execute.run(chapter, {}, folder(), kernel)
+        notebook = await execute.run(chapter, {}, folder())
         slides.mark_slides(notebook)
         if path.read_bytes() != before:
             sys.exit(f"{path} was edited while it ran, and is left as it is")

@@ -1,0 +1,141 @@
+"""Appendix C: the notebook's own check, and the teacher's key and marks."""
+
+import csv
+import json
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+from unicodedata import normalize
+
+import pytest
+from openpyxl import load_workbook
+
+from monopoly.cli import main
+from monopoly.report import homework
+from monopoly.report.builder.handouts import for_students
+from monopoly.report.chapters import chapters
+
+(CHAPTER,) = (each for each in chapters() if each.number == "C")
+KEY = homework.key(7)
+RIGHT = {question: ", ".join(map(str, answer)) for question, answer in KEY.items()}
+(APART,) = KEY["rolls apart"]
+ROW = [str(chance) for chance in KEY["from Go"]]
+
+
+def returned(path, student, answers, *later, change=lambda text: text):
+    book = json.loads(json.dumps(for_students(CHAPTER.notebook)))
+    for cell in book["cells"]:
+        text = "".join(cell["source"]).replace('student = "example"', f"student = {student!r}")
+        cell["source"] = change(f"answers = {answers}" if text.startswith("answers =") else text)
+        cell["outputs"] = []
+    book["cells"] += [{"cell_type": "code", "source": text} for text in later]
+    path.write_text(json.dumps(book), "utf-8")
+
+
+def marks(folder):
+    assert main(["mark", str(folder), "--out", str(folder / ".marks.csv"), "--force"]) == 0
+    return list(csv.DictReader((folder / ".marks.csv").read_text("utf-8-sig").splitlines()))
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        f'answers["rolls apart"] = "{APART}"',
+        f'answers["rolls apart"] = 1/({1 / APART})',
+        f'answers["rolls apart"] = 1 + {APART - 1}',
+        f'answers["rolls apart"] = "{APART // 1} {APART % 1}"',
+        f'x = {APART}\nanswers.update({{"rolls apart": x}})',
+        f'import fractions\nanswers["rolls apart"] = fractions.Fraction("{APART}")',
+        f'from fractions import Fraction as F\nanswers["rolls apart"] = F("{APART}")',
+        f'answers["from Go"] = "[{", ".join(ROW)}]"',
+        f'answers["from Go"] = "{"; ".join(ROW)}"',
+        f'answers["from Go"] = "{" ".join(ROW)}"',
+        f'answers["from Go"] = ({", ".join(ROW)})',
+    ],
+)
+def test_the_notebook_and_the_sheet_both_take_a_right_answer(code, tmp_path):
+    others = {question: answer for question, answer in RIGHT.items() if question not in code}
+    values = {"answers": dict(others)}
+    exec(code, values)
+    assert len(others) == 8 and set(homework.check(7, values["answers"])) == {"right"}
+    returned(tmp_path / "a.ipynb", 7, others, code)
+    assert [(row["mark, of 9"], row["note"]) for row in marks(tmp_path)] == [("9", "")]
+
+
+def test_wrong_blank_rounded_and_unreadable_are_told_apart(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    typed = {"from Go": "?, ?, ?, ?", "from Jail": "1/2", "rolls to Park": "99"}
+    typed["rolls apart"] = f"{float(APART):.4f}"
+    verdicts = ["not answered", "needs 4 fractions", "wrong", "rounded; give the fraction"]
+    assert homework.check(7, RIGHT | typed)[list(typed)].tolist() == verdicts
+    later = "answers['from Park'] = open('ran', 'w')\nanswers['form Go'] = 1"
+    returned(tmp_path / "a.ipynb", 7, RIGHT | typed, later)
+    (row,) = marks(tmp_path)
+    in_the_sheet = [row[question] for question in [*typed, "from Park", "mark, of 9"]]
+    assert in_the_sheet == ["blank", "unreadable", "0", "rounded", "unreadable", "4"]
+    assert "would have to be run" in row["note"] and "'form Go' is no question" in row["note"]
+    assert not Path("ran").exists()
+
+
+def test_what_cannot_be_followed_is_noted(tmp_path):
+    lines = [f"{question!r}: {answer!r}," for question, answer in RIGHT.items()]
+    returned(tmp_path / "a.ipynb", 7, "{\n" + "\n".join(lines).replace("',", "'", 1) + "\n}")
+    returned(tmp_path / "b.ipynb", 8, {}, "for q in mine:\n    answers[q] = mine[q]")
+    returned(tmp_path / "c.ipynb", 9, {}, change=lambda text: re.sub(r"\*Your w.*", "4/9", text))
+    returned(tmp_path / "d.ipynb", 10, {})
+    comma, loop, under, nothing = marks(tmp_path)
+    assert comma["mark, of 9"] == "9" and "not valid Python" in comma["note"]
+    assert loop["from Go"] == "unreadable" and "for q in mine" in loop["note"]
+    assert "under the exercises" in under["note"] and nothing["note"] == ""
+
+
+def test_a_pip_line_is_passed_over(tmp_path):
+    returned(
+        tmp_path / "a.ipynb", 7, RIGHT, change=lambda t: t.replace("student =", "%pip x\nstudent =")
+    )
+    assert marks(tmp_path)[0]["mark, of 9"] == "9"
+
+
+def test_an_accent_gives_one_board_however_it_is_typed():
+    assert homework.version(normalize("NFD", "Zoë")) == homework.version("ZOË")
+
+
+def test_returned_homework_of_format_1(tmp_path):
+    """Each was filled in with the key of release 1.2.0. The name in one has a separate accent."""
+    for path in (Path(__file__).parent / "released/homework-1").iterdir():
+        (tmp_path / path.name).write_bytes(path.read_bytes())
+    assert [(row["mark, of 9"], row["note"]) for row in marks(tmp_path)] == [("9", "")] * 2
+
+
+def test_names_stay_text_and_an_unread_file_has_a_row(tmp_path):
+    returned(tmp_path / "a.ipynb", "=Zoë", {})
+    returned(tmp_path / "b.ipynb", "=zoë", {})
+    (tmp_path / "d.pdf").write_bytes(b"%PDF\xff")
+    a, _, d = marks(tmp_path)
+    assert (a["student"], a["note"]) == ("'=Zoë", "shares a board with b.ipynb")
+    assert d["note"] == "cannot be read: it is not a notebook"
+    assert main(["mark", str(tmp_path), "--out", str(tmp_path / "marks.xlsx")]) == 0
+    name = load_workbook(tmp_path / "marks.xlsx").active["B2"]
+    assert (name.value, name.data_type) == ("=Zoë", "s")
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only there can a file's name be any bytes")
+def test_no_name_costs_the_class_its_marks(tmp_path):
+    returned(tmp_path / os.fsdecode(b"caf\xe9.ipynb"), "李", {})
+    assert marks(tmp_path)[0]["student"] == "李"
+    command = [sys.executable, "-m", "monopoly", "mark", tmp_path]
+    printed = subprocess.check_output(command, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert b"\\u674e" in printed
+
+
+def test_the_key_is_the_teachers(capsys):
+    assert main(["key", "Maria", "Lopez"]) == 2
+    assert "is Maria Lopez one student or two?" in capsys.readouterr().err
+    assert main(["key", "Maria Lopez, Tom", "1-2"]) == 0
+    heading, *lines = capsys.readouterr().out.splitlines()
+    assert [line.split("  ")[0] for line in lines] == ["Maria Lopez", "Tom", "1", "2"]
+    assert "from Go" in heading and "rolls apart" in heading
+    numbered = [homework.version(k) for k in range(1, 101)]
+    assert homework.version(CHAPTER.parameters["student"]) not in numbered
