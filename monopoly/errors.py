@@ -1,4 +1,4 @@
-"""The package's errors, the limits on its input, and the checks that raise them."""
+"""The package's errors, and the checks on a single value that raise them."""
 
 import dataclasses
 import math
@@ -8,39 +8,6 @@ from contextlib import contextmanager
 from difflib import get_close_matches
 from numbers import Integral, Real
 from typing import Any
-
-# docs/boards.md lists these limits.
-MAX_FILE_BYTES = 50_000_000
-MAX_CELLS = 25_000_000
-MAX_SQUARES = 10_000
-MAX_CARDS = 10_000
-MAX_DICE = 50
-MAX_FACES = 1_000
-MAX_FACE = 10_000
-MAX_TOTALS = 2_000
-MAX_RUN = 50
-MAX_STATES = 50_000
-MAX_DENSE_STATES = 10_000
-MAX_SQUARED_STATES = 3_000
-MAX_WORK = 2 * 10**11
-MAX_EXACT_STATES = 1_500
-MAX_EXACT_SQUARE = 300
-MAX_EXPORTED_STATES = 2_000
-MAX_QUESTIONS = 1_000_000
-MAX_SCRIPTS = 10_000
-MAX_LANDINGS = 1_000_000
-MAX_ROUTES = 20_000_000
-MAX_EXPLORED_ROUTES = 2_000_000
-MAX_COVERED = 30
-MAX_STEPS = 10**18
-MAX_SIMULATED = 10**11
-MAX_PLAYERS = 8
-MAX_ENTRANTS = 30
-MAX_OFFERS = 1_000
-MAX_GAMES = 10**8
-MAX_ROUNDS = 10**6
-MAX_BATCHES = 10**6
-MAX_STORED = 10**8
 
 
 class InputError(ValueError):

@@ -11,11 +11,13 @@ from typing import Any
 import numpy as np
 
 from . import classroom, looks
+from ._support.text import PathLike
 from .chain import Chain
-from .errors import MAX_EXPORTED_STATES, InputError, choice, expect, within
-from .io.files import PathLike, write_bytes
-from .io.matrix_file import CORNERS
+from .chain.matrix_file import CORNERS
+from .errors import InputError, choice, expect, within
+from .io.files import write_bytes
 from .io.tables import protect
+from .limits import MAX_EXPORTED_STATES
 from .model import Model
 
 ROLLS = 60  # on the classroom workbook's roll-by-roll sheet

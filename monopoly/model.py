@@ -10,12 +10,12 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from . import errors
+from . import errors, limits
 from ._support.frozen import settle
+from ._support.text import PathLike
 from .board import Board
 from .chain import Chain, convergence, covariance
 from .errors import InputError, choice, flag, whole, within
-from .io.files import PathLike
 from .rules import naming, stories
 from .rules.answers import Answers
 from .rules.dice import Die, Face, Faces, check_dice, faces
@@ -76,13 +76,13 @@ class Model:
         rules: Rules | Answers | None = None,
     ) -> None:
         if max_doubles is not None:
-            max_doubles = whole("max_doubles", max_doubles, 1, errors.MAX_RUN)
+            max_doubles = whole("max_doubles", max_doubles, 1, limits.MAX_RUN)
         settings: dict[str, Any] = {
             "board": board if isinstance(board, Board) else Board.read(board),
             "jail": choice("jail", jail, POLICIES),
             "dice": check_dice(dice),
             "max_doubles": max_doubles,
-            "jail_turns": whole("jail_turns", jail_turns, 1, errors.MAX_RUN),
+            "jail_turns": whole("jail_turns", jail_turns, 1, limits.MAX_RUN),
             "jail_doubles_roll_again": flag("jail_doubles_roll_again", jail_doubles_roll_again),
         }
         if rules is None or isinstance(rules, Answers):  # which a copy of a model is given
@@ -138,6 +138,8 @@ class Model:
         >>> print(m.replace(jail="stay", dice=(4, 4)))
         US, 2d4, jail: stay
         """
+        if changes == {"jail": self.jail}:
+            return self
         answers = self.moves.answers
         if answers is not None and "rules" not in changes:
             if changes.get("board", self.board) == self.board:
@@ -206,7 +208,7 @@ class Model:
         0.1389
         """
         per, count = _convention(per, count)
-        n = whole("n", n, 0, errors.MAX_STEPS)
+        n = whole("n", n, 0, limits.MAX_STEPS)
         state = naming.find_state(self.moves, start)
         places = self.tally.during(self.tally.starts(n, state, per)[0], per, count)
         places[self.moves.place[state]] += n == 0 and count == "ends"
@@ -226,7 +228,7 @@ class Model:
         ['Jail', 'Illinois Avenue', 'New York Avenue']
         """
         per, count = _convention(per, count)
-        n = whole("n", n, 0, errors.MAX_STEPS)
+        n = whole("n", n, 0, limits.MAX_STEPS)
         state = naming.find_state(self.moves, start)
         places = self.tally.during(self.tally.starts(n, state, per)[1], per, count)
         return self._series(places, split_jail, f"{count} in {per}s 1 to {n}{self._whence(state)}")
@@ -298,7 +300,8 @@ class Model:
         top = count if top is None else whole("top", top, 1, count)
         chain = self.tally.roll if choice("per", per, CLOCKS) == "roll" else self.tally.turn
         x = chain.point(naming.find_state(self.moves, start))
-        return convergence.settling_time(chain, x, items, top, of)
+        settling = convergence.of_visits if of == "visits" else convergence.of_single_steps
+        return settling(chain, x, items, top)
 
     def overtakings(self, start: Start = None) -> pd.DataFrame:
         """Each pair of squares in which the one that ends ahead starts behind, the latest first.
@@ -308,7 +311,7 @@ class Model:
         >>> m.overtakings().query("rank <= 3").iloc[0].to_dict()
         {'winner': 'Go', 'loser': 'New York Avenue', 'rank': 3, ... 'roll': 589.98...}
         """
-        within("overtakings: pairs of squares", self.moves.size**2, errors.MAX_STORED // 10)
+        within("overtakings: pairs of squares", self.moves.size**2, limits.MAX_STORED // 10)
         chain = self.tally.roll
         limit = chain.limit(chain.point(naming.find_state(self.moves, start)))
         shares = self._series(self.tally.by_place(limit), False, "ends per roll, in the limit")
@@ -325,7 +328,7 @@ class Model:
         if rolls is None:
             matrix = covariance.long_run(chain, x, self._items())
         else:
-            rolls = whole("rolls", rolls, 0, errors.MAX_STEPS)
+            rolls = whole("rolls", rolls, 0, limits.MAX_STEPS)
             matrix = covariance.in_steps(chain, x, self._items(), rolls)
         labels = naming.square_labels(self.moves, False)
         return pd.DataFrame(matrix, labels, labels)
@@ -389,10 +392,10 @@ class Model:
         >>> int(m.simulate(1000, seed=1).sum())
         1000
         """
-        from .chain import walk
+        from .chain.walk import walk
         from .simulate import runs
 
-        rolls = whole("rolls", rolls, 0, errors.MAX_SIMULATED)
+        rolls = whole("rolls", rolls, 0, limits.MAX_SIMULATED)
         tally = self.tally
         decks = choice("decks", decks, DECKS)
         seed = errors.random_seed(seed)
@@ -401,9 +404,11 @@ class Model:
                 self.moves, tally.start, np.array([rolls]), (1, 1), True, seed
             )[0, 0]
         else:
-            places = tally.by_place(
-                walk.visits(tally.roll.sparse, tally.start, rolls, np.random.default_rng(seed))
-            )
+            path = walk(tally.roll.sparse, tally.start, rolls, np.random.default_rng(seed))
+            visits = np.zeros(tally.roll.size, int)
+            for piece in path:
+                visits += np.bincount(piece, minlength=tally.roll.size)
+            places = tally.by_place(visits)
         return self._series(places, False, f"ends in {rolls} simulated rolls, decks {decks}")
 
     def simulate_games(
@@ -432,17 +437,17 @@ class Model:
 
         several = hasattr(rolls, "__len__") and not isinstance(rolls, str)
         given = np.atleast_1d(np.array(rolls, dtype=object))
-        marks = sorted({whole("rolls", n, 0, errors.MAX_SIMULATED) for n in given})
-        whole("rolls: the number of values", len(marks), 1, errors.MAX_STORED)
-        games = whole("games", games, 1, errors.MAX_SIMULATED)
-        batches = whole("batches", batches, 1, errors.MAX_BATCHES)
-        players = whole("players", players, 1, errors.MAX_PLAYERS)
+        marks = sorted({whole("rolls", n, 0, limits.MAX_SIMULATED) for n in given})
+        whole("rolls: the number of values", len(marks), 1, limits.MAX_STORED)
+        games = whole("games", games, 1, limits.MAX_SIMULATED)
+        batches = whole("batches", batches, 1, limits.MAX_BATCHES)
+        players = whole("players", players, 1, limits.MAX_PLAYERS)
         within(
             "rolls × games × batches",
             max(marks[-1], 1) * games * batches * players,
-            errors.MAX_SIMULATED,
+            limits.MAX_SIMULATED,
         )
-        within("numbers in the result", batches * len(marks) * self.moves.size, errors.MAX_STORED)
+        within("numbers in the result", batches * len(marks) * self.moves.size, limits.MAX_STORED)
         piles = choice("decks", decks, DECKS) == "piles"
         seed = errors.random_seed(seed)
         luck = None if flag("dice_luck", dice_luck) else self.tally.dice_luck()
@@ -476,14 +481,14 @@ class Model:
         from .simulate import runs
 
         players = whole("players", players, 1, 1000)
-        games = whole("games", games, 1, errors.MAX_STORED)
-        within("games × players", games * players, errors.MAX_STORED)
+        games = whole("games", games, 1, limits.MAX_STORED)
+        within("games × players", games * players, limits.MAX_STORED)
         goal = np.full(len(self.moves.states), -1)
         tally = self.tally
         for k, states in enumerate(self._goals(squares)):
             goal[states] = k
         rarest = np.bincount(goal + 1, tally.pi)[1:].min()
-        within("rolls to simulate, at the least", int(games / rarest), errors.MAX_SIMULATED)
+        within("rolls to simulate, at the least", int(games / rarest), limits.MAX_SIMULATED)
         rolls = runs.cover_times(
             self.moves, tally.roll, tally.start, goal, (games, players), errors.random_seed(seed)
         )
@@ -515,6 +520,11 @@ class Model:
             self.tally.roll, self.tally.start, goals, threads, progress
         )
         return result if error else result.mean
+
+    @cached_property
+    def both_policies(self) -> tuple[Moves, Moves]:
+        """For the package's own use: the moves of a prisoner who leaves, and of one who stays."""
+        return self.replace(jail="leave").moves, self.replace(jail="stay").moves
 
     @cached_property
     def tally(self) -> Tally:

@@ -14,12 +14,12 @@ import numpy as np
 import pandas as pd
 
 from .board import Board, Card
-from .chain import powers
-from .errors import MAX_STEPS, InputError, choice, expect, money, unknown, whole
+from .board.names import narrowest
+from .chain.sums import sums
+from .errors import InputError, choice, expect, money, unknown, whole
+from .limits import MAX_STEPS
 from .model import Model
 from .rules import deeds
-from .rules.deeds import SET_FACTOR as SET_FACTOR
-from .rules.deeds import check_prices as check_prices
 from .rules.moves import Moves
 from .rules.naming import Start, find_state, state_labels
 
@@ -274,7 +274,7 @@ def exposure(
         ways += [(source, target, chance * share, due) for due, share in known[case].items()]
     sources, targets, chances, dues = map(np.array, zip(*ways, strict=True))
     start_at = model.tally.roll.point(find_state(moves, start))
-    totals, found = powers.sums(sources, targets, chances, dues, start_at, rolls)
+    totals, found = sums(sources, targets, chances, dues, start_at, rolls)
     return pd.Series(
         found, pd.Index(totals, name="rent"), name=f"chance over {rolls} rolls ({model})"
     )
@@ -328,9 +328,8 @@ def _owned(model: Model, owned: Mapping[Any, Level]) -> dict[int, Level]:
     expect("model", model, Model)
     board = model.board
     table = deeds.table(model.board)
-    named = [(board.positions(name, "owned"), _level(level)) for name, level in owned.items()]
-    named.sort(key=lambda pair: -len(pair[0]))
-    levels = {i: level for squares, level in named for i in squares}
+    named = narrowest(owned, lambda name: board.positions(name, "owned"))
+    levels = {i: _level(owned[name]) for i, name in named.items()}
     for i, level in levels.items():
         if i not in board.properties or np.isnan(_listed(table, i, level)):
             raise InputError(f"owned: {board.labels[i]!r} has no rent at level {level!r}")
@@ -394,8 +393,8 @@ def _rents(model: Model, rolls: int | None, start: Start, fresh_throw: bool = Tr
     for i in listed:
         rents[i] = 0 * listed[i]
     for landing, share, dice in zip(moves.landings, shares, pips, strict=True):
-        for square, card in landing.stops if share else ():
-            if square in listed:
+        for square, card in landing.stops:
+            if share and square in listed:
                 factor, dice_factor = deeds.card_terms(card)
                 terms = factor, dice_factor if fresh_throw else deeds.NO_DICE_FACTOR, mean_throw
                 due = deeds.charge(listed[square], table.kind[square], dice / share, *terms)

@@ -4,7 +4,6 @@ import shutil
 import signal
 from hashlib import sha256
 
-import matplotlib.pyplot as plt
 import pytest
 from filelock import FileLock
 from hypothesis import HealthCheck, settings
@@ -13,7 +12,7 @@ from IPython.utils.capture import capture_output
 from traitlets.config import Config
 
 from monopoly.chain import cover
-from monopoly.report import notebook, show
+from monopoly.report import notebook
 
 settings.register_profile(
     "seeded",
@@ -48,7 +47,7 @@ def run(monkeypatch):
     """Runs a cell in this process, without saving its figure, and returns what it showed."""
     shell = InteractiveShell.instance(config=Config({"HistoryManager": {"enabled": False}}))
     shell.register_magic_function(notebook._say, "cell", "say")
-    monkeypatch.setattr(show, "figure", lambda name, caption, alt: (plt.close(), show.say(caption)))
+    monkeypatch.setattr(notebook, "_png", lambda figure: "")
 
     def shown(text):
         with capture_output() as output:

@@ -63,7 +63,9 @@ FORMS = {
 @pytest.mark.parametrize("data", FORMS.values(), ids=FORMS)
 def test_tables_as_people_save_them(tmp_path, data):
     (tmp_path / "board.csv").write_bytes(data)
-    assert mp.Board.read(tmp_path / "board.csv") == replace(US, name="Custom board (us decks)")
+    sign = "£" if b"\xa3" in data else "€" if data.startswith(b"\xff\xfe") else "$"
+    expected = replace(US, name="Custom board (us decks)", currency=sign)
+    assert mp.Board.read(tmp_path / "board.csv") == expected
 
 
 def test_a_workbook_with_other_decks(tmp_path):
@@ -84,13 +86,13 @@ def test_a_workbook_with_other_decks(tmp_path):
         ("3,Baltic", "1,Baltic", r"row 3 .* and row 5 .* both at position 1"),
         ("39,Boardwalk", "41,Boardwalk", "row 41 .* gap at 39"),
         ("Baltic Avenue,street", "Baltic Avenue,stret", "row 5, kind.*did you mean 'street'"),
-        ("Free Parking,plain", "Free Parking,jail", "row 12 .* row 22 .*both marked jail"),
+        ("Free Parking,plain", "Free Parking,jail", "'Jail'.*'Free Parking'.*both marked jail"),
         ("Price", "Pirce", "row 1.*did you mean 'price'"),
         ("Type", "Weather", "no 'kind' column"),
-        ("blue,400", "blue,4oo", "row 41, price: '4oo'"),
+        ("blue,400", "blue,4oo", "row 41: price: '4oo'"),
         ("39,Boardwalk,street,blue,400,200,50,200,600,1400,1700,2000\n", "", "card to 'Boardwalk'"),
-        ("tax,None,200", "tax,None,10%", "row 6, price: '10%'"),
-        ("7,Chance,chance", "7,Luck,card", "row 9, deck is missing"),
+        ("tax,None,200", "tax,None,10%", "row 6: price: '10%'"),
+        ("7,Chance,chance", "7,Luck,card", "'Luck'.* deck is missing"),
     ],
 )
 def test_mistakes_in_tables(tmp_path, old, new, words):
@@ -105,7 +107,7 @@ def test_mistakes_in_tables(tmp_path, old, new, words):
         ('to = "Go"', 'to = "Goo"', "decks.chance, card 1, to: 'Goo'.*did you mean 'Go'"),
         ('to = "Go"', "to = 4", "card 1, to.* 4 is outside"),
         ('to = "Go"', 'nearest = "railroad"', "card 1, nearest: 'railroad'"),
-        ('to = "Go"', 'to = "Chance"', "decks.chance: cards lead in a circle"),
+        ('to = "Go"', 'to = "Chance"', "cards lead in a circle.*Chance"),
         ('to = "Go"', 'to = "Go", by = 1', "one way only"),
         ("price", "prize", "entry 2 .*, key: 'prize'.*did you mean 'price'"),
         ("squares", "sqares", "did you mean 'squares'"),
@@ -149,7 +151,7 @@ def test_decimal_prices_and_short_names(tmp_path):
 
 def test_falling_rent_warns(tmp_path):
     (tmp_path / "board.toml").write_text(SMALL.replace("10, 30", "30, 10"), encoding="utf-16")
-    with pytest.warns(UserWarning, match="board.toml: .*'Elm'.* falls from 30 to 10"):
+    with pytest.warns(UserWarning, match="'Elm'.* falls from 30 to 10"):
         assert mp.Board.read(tmp_path / "board.toml").squares[1].rent == (2, 30, 10)
 
 

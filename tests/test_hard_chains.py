@@ -160,7 +160,7 @@ def test_dice_as_people_write_them(tmp_path, capsys):
         (lambda: mp.Chain.from_rule([0], lambda s: {0: 1}), "cannot be a state"),
         (lambda: mp.Chain.from_rule(0, lambda s: [((0, []), 1)]), "is not a state"),
         (lambda: mp.Model(dice=np.array(6)), "not a list of dice"),
-        (lambda: mp.Board.from_toml("squares = " + "[" * 5000 + "]" * 5000), "nested"),
+        (lambda: mp.Board.from_toml("squares = " + "[" * 5000 + "]" * 5000), "not valid TOML"),
         (lambda: mp.export.write_matrix(mp.Chain([[1]], ["a\x01"]), "m.xlsx"), "control character"),
     ],
 )
@@ -176,7 +176,6 @@ def test_no_raw_exceptions(call, words):
         lambda m: m.simulate(10**11, decks="piles"),
         lambda m: m.cover_times(1, games=10**8),
         lambda m: mp.Game(m).play(10**7, seed=1),
-        lambda m: walk(9_000).eigenvalues(),
     ],
 )
 def test_ctrl_c_stops_a_call_that_would_take_minutes(call):

@@ -85,22 +85,6 @@ def test_a_bad_parameter_in_a_used_kernel(run, number, line, slip, message):
     assert errors(run("mine") + run(parameters) + run(setup)) == []
 
 
-def test_a_progress_bar_spans_short_calls_and_leaves_nothing(run):
-    code = """
-import os, time
-from monopoly._support.waiting import progress
-os.environ.pop("TQDM_DISABLE", None)
-for _ in range(8):
-    with progress("working", 1) as bar:
-        time.sleep(0.3)
-        bar.update()
-"""
-    sent = run(code)
-    shown = [m["data"] for m in sent if "data" in m]
-    assert "working" in shown[0]["text/plain"] and shown[-1] == {}
-    assert not any(m.get("name") == "stderr" for m in sent)
-
-
 def test_a_float_is_the_fraction_that_it_looks_like(run):
     (chapter,) = (each for each in chapters() if each.number == "B")
     shown = ""

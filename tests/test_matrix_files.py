@@ -33,12 +33,12 @@ FORMS = {
     "title on bare": "Chain,,\n0,.75,.25\n.5,.5,0\n0,1,0",
     "margin": "sep=;\n;;é;b;c\n;é;0;.75;.25\n;b;.5;.5;0\n;c;0;1;0",
     "names last": "c,b,é,note,state\n.25,.75,0,ok,é\n0,.5,.5,,b\n0,1,0,fine,c",
+    "names last, no corner": "c,b,é,\n.25,.75,0,é\n0,.5,.5,b\n0,1,0,c",
     "totals": ",é,b,c,Sum\né,0,.75,.25,1\nb,.5,.5,0,1\nc,0,1,0,1\nTotal,.5,2.25,.25,3",
     "by columns": "to \\ from,é,b,c\né,0,.5,0\nb,.75,.5,1\nc,.25,0,0",
 }
 
 
-@pytest.mark.filterwarnings("ignore:.*a guess at Windows-1252")
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
 @pytest.mark.parametrize("text", FORMS.values(), ids=FORMS)
 def test_forms(tmp_path, text, encoding):
@@ -62,14 +62,17 @@ def test_every_small_bare_matrix(tmp_path, size, zero):
     "content, words",
     [
         ("", "empty"),
+        ("1,0\n0,1\0\n", "null byte"),
+        ("from,to,p\na,a,NaN\na,b,1\nb,a,1", "row 2, column 3: 'NaN'"),
+        ("from,to,p\na,b,1\nb,a,1\nb,b,n/a", "row 4, column 3: 'n/a'"),
         (",a,b\na,.5,x\nb,0,1", "row 2, column 3: 'x' is not a number"),
         (".5,.5\n-1,2", "row 2, column 1: '-1' is negative"),
         (".5,.25,.25\n0,0,1", "square"),
         (",a,b\na,.5,.498\nb,0,1", "row 'a' sums to 0.998"),
-        (",a,b\na,.5,.5\nz,0,1", "'z' has no column"),
-        (",a,bus\na,.5,.5\nbuss,0,1", "'buss' has no column.*is it 'bus'"),
+        (",a,b\na,.5,.5\nz,0,1", "'z', 'b'.* not both"),
+        (",a,bus\na,.5,.5\nbuss,0,1", "'buss', 'bus'.* not both"),
         (".5,.5,0\n0,.5,.5\n.5,0,.5\n1,0,0", "square"),
-        (',a,b\na,"1,200",300\nb,5,5', "comma in '1,200'"),
+        (',a,b\na,"1,200",300\nb,5,5', "'1,200' separate thousands"),
         (",a,b,\na,9,1,10\nb,5,5,10\n,14,7,3", "no label"),
         ("1/0,1\n0,1", "'1/0' is not a number"),
         ("PK\x03\x04 broken", "not a readable .xlsx"),

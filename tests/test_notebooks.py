@@ -16,6 +16,7 @@ from jinja2 import meta
 
 import monopoly as mp
 from monopoly.cli import main
+from monopoly.games.session import Session
 from monopoly.report import homework, notebook, templates
 from monopoly.report.builder.handouts import for_students
 from monopoly.report.chapters import chapters, source, speaks, tags
@@ -126,13 +127,13 @@ def test_a_cell_run_twice_changes_nothing(chapter, run, one_cover_time, tmp_path
 @pytest.mark.parametrize("number", ["13", "14", "15"])
 def test_each_parameter_reaches_every_game(number, run, monkeypatch):
     """With too little cash for any group. Only a game from a position of its own may differ."""
-    played, session = [], mp.Game.session
+    played, session = [], Session.__init__
 
-    def spy(game, seed, rounds, start):
+    def spy(self, game, seed, rounds, start):
         played.extend([(game, seed)] if start is None else [])
-        return session(game, seed, rounds, start)
+        session(self, game, seed, rounds, start)
 
-    monkeypatch.setattr(mp.Game, "session", spy)
+    monkeypatch.setattr(Session, "__init__", spy)
     (chapter,) = (each for each in CHAPTERS if each.number == number)
     parameters, setup, *cells = map(source, code_cells(for_students(chapter.notebook)))
     run(parameters + "\ncash = 100\ngames = 100\nseed = 50\ndice = (4, 8)\njail_turns = 2")
@@ -202,7 +203,6 @@ def test_tied_squares_are_not_ranked(run):
         ("{{ 589.984 | round(2) }}, {{ -3 }}, {{ 36127 }}", "589.98, −3, 36,127"),
         ("{{ 1500 | cash(m, 0) }} {{ [0.5, 0.25] | percent(0) }}", "$\\$1{,}500$ 50% and 25%"),
         ("{{ 1 | count('roll') }}{{ '!' if false }}", "one roll"),
-        ("{{ '*' ~ (5 | cash(m, 0)) ~ '!' }}", "&#42;$\\$5$!"),
         ("{{ [5, 6] | map('cash', m, 0) | join(' or ') }}", "$\\$5$ or $\\$6$"),
         ("{{ ['*', 1] | join('_') }} {{ m }}", "&#42;&#95;1 US, 2d6, jail: leave"),
         ("{{ 101.4 | pm(3.5) }}; {{ (54, 54, 54) | interval }}", "101 ± 4; 54"),
@@ -345,7 +345,7 @@ def test_the_tournament_ranks_the_latest_strategy(run, tmp_path, monkeypatch):
 def test_an_export_keeps_all_the_code(form):
     command = [sys.executable, "-m", "nbconvert", "--to", form, "--stdout"]
     text = subprocess.check_output([*command, "notebooks/03_exact_chain.ipynb"], cwd=ROOT).decode()
-    assert "check_parameters" in text and "study" in text and "ranking" in text
+    assert "check_parameters" in text and "roll_or_stay" in text and "ranking" in text
     assert not any(
         "transient" in c["metadata"] for each in CHAPTERS for c in each.notebook["cells"]
     )

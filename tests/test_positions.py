@@ -49,8 +49,8 @@ def test_a_group_that_a_shortage_left_uneven_can_be_played_on(tmp_path):
     "old, new, words",
     [
         ("version = 1", "version = 2", "version: 2"),
-        ("cash = 640", "csh = 640", "seat 0, key: 'csh'.*did you mean 'cash'"),
-        ("cash = 640", "", "seat 0, cash: is missing"),
+        ("cash = 640", "csh = 640", "seat 0: key: 'csh'.*did you mean 'cash'"),
+        ("cash = 640", "", "seat 0: cash: is missing"),
         ('to_move = "North"', "to_move = 3", "to_move, counted from 0"),
         ("red = 3", "red = 5", "seat 2.*'red'"),
         ("red = 3", 'red = 3, "Illinois Avenue" = 1', "even, and Illinois Avenue has only 1"),

@@ -47,9 +47,6 @@ def file(tmp_path):
         ('"","all.on","off"\n"all on",0.75,0.25\n"off",0.5,0.5\n', "all on off"),
         ("Var1,Var2\n0.75,0.25\n0.5,0.5\n", "Var1 Var2"),
         (",0,1\n1,0.5,0.5\n0,0.75,0.25\n", "1 0"),
-        ("from_to.csv", "on off"),
-        (",from on,from off\nto on,.75,.5\nto off,.25,.5\n", "on off"),
-        (",off (t+1),on (t+1)\non (t),.25,.75\noff (t),.5,.5\n", "on off"),
         ("edge_list.csv", "on off"),
         ("on,on,3/4\non,off,1/4\noff,on,1/2\noff,off,1/2\n", "on off"),
         ("weight;target;source\n0,75;on;on\n0,25;off;on\n0,5;on;off\n0,5;off;off\n", "on off"),
@@ -78,7 +75,6 @@ def test_matrices(file, text, states):
     "text",
     [
         "pivot_table.csv",
-        ",bus,bike,\nbus,30,10,40\nbike,5,5,10\n,35,15,50\n",
         ",bus,bike,Grand Total\nbus,75%,25%,100%\nbike,50%,50%,100%\nGrand Total,70%,30%,100%\n",
         ",bus,bike\nbus,.75,.25\nbike,.5,.5\nAll,.7,.3\n",
     ],
@@ -102,15 +98,27 @@ def test_totals_in_a_dataframe(normalize):
         ",a,b,n\na,30,10,40\nb,5,5,10\n",
         "30,10,40\n5,5,10\n35,15,50\n",
         "Zeile,bus,bike,Gesamt\nbus,30,10,40\nbike,5,5,10\nGesamt,35,15,50\n",
-        ",Σ,bus,bike\nΣ,50,35,15\nbus,40,30,10\nbike,10,5,5\n",
+        ",bus,bike,\nbus,30,10,40\nbike,5,5,10\n,35,15,50\n",
         ",bus,bike,Summe\nbus,30,10,40\nbike,5,5,10\nInsgesamt,35,15,50\n",
         ",a,b,Total\na,60,20,81\nb,10,10,19\nTotal,71,29,100\n",
-        ",a,b,All\na,30,10,20\nb,5,5,5\nAll,17.5,7.5,12.5\n",
     ],
 )
-def test_totals_that_could_be_states_are_mentioned(file, text):
-    with pytest.warns(UserWarning, match="totals=False"):
-        assert mp.Chain.read(file(text), normalize=True).steady_state().tolist() == THIRDS
+def test_totals_that_could_be_states_are_refused(file, text):
+    with pytest.raises(mp.InputError, match="totals=False"):
+        mp.Chain.read(file(text), normalize=True)
+    assert mp.Chain.read(file(text), normalize=True, totals=True).steady_state().tolist() == THIRDS
+
+
+def test_rounded_totals_are_still_totals(file):
+    text = ",a,b,Total\na,.37,.12,.5\nb,.25,.25,.5\nTotal,.625,.375,1\n"
+    assert list(mp.Chain.read(file(text), normalize=True).states) == ["a", "b"]
+
+
+def test_a_state_called_all():
+    frame = pd.read_csv(CASES / "state_called_all.csv", index_col=0)
+    from_file = mp.Chain.read(CASES / "state_called_all.csv", normalize=True)
+    for chain in (from_file, mp.Chain(frame, normalize=True)):
+        assert chain.steady_state().tolist() == approx([20 / 99, 40 / 99, 39 / 99])
 
 
 def test_saying_whether_there_are_totals(file):
@@ -135,30 +143,25 @@ def test_lists_that_are_not_of_moves(file, text, words):
         mp.Chain.read(file(text), normalize=True)
 
 
-def test_a_state_in_two_spellings_is_mentioned(file):
-    with pytest.warns(UserWarning, match="'Sun', 'sun'"):
-        mp.Chain.read(file("from,to,p\nSun,sun,1\nsun,rain,1\nrain,sun,1\n"))
+def test_states_that_differ_only_in_case(file):
     assert len(mp.Chain.read(file("from,to,p\nAA,Aa,1\nAa,AA,1\n")).states) == 2
 
 
-def test_what_may_be_thousands_is_mentioned(file):
+def test_what_may_be_thousands_is_refused(file):
     for text in (
         ',a,b\na,"1,000",300\nb,4,6\n',
         "1,200\t300\n4\t6\n",
         "from;to;n\na;b;1.200\nb;a;300\n",
     ):
-        with pytest.warns(UserWarning, match="thousands"):
+        with pytest.raises(mp.InputError, match="thousands"):
             mp.Chain.read(file(text), normalize=True)
     for text in ("33,333;66,667\n50;50\n", "1,000;0\n0;1,000\n", "1,250;30\n0,5;6\n"):
         assert len(mp.Chain.read(file(text), normalize=True).states) == 2
 
 
 def test_a_state_that_only_looks_like_totals_stays(file):
-    for text in (
-        ",a,b,Total\na,.25,.25,.5\nb,.5,0,.5\nTotal,0,.5,.5\n",
-        ",a,b,c\na,1,1,2\nb,0,3,3\nc,2,2,4\n",
-    ):
-        assert len(mp.Chain.read(file(text), normalize=True).states) == 3
+    text = ",a,b,Total\na,.25,.25,.5\nb,.5,0,.5\nTotal,0,.5,.5\n"
+    assert len(mp.Chain.read(file(text), normalize=True).states) == 3
 
 
 def test_rescaling_does_not_hide_a_matrix_by_columns(file):
@@ -175,6 +178,7 @@ def test_rescaling_does_not_hide_a_matrix_by_columns(file):
 def test_pairing_by_position(file):
     with pytest.raises(mp.InputError, match='pair="position"'):
         mp.Chain.read(file("short_headings.csv"))
+    assert mp.Chain.read(file("from_to.csv"), pair="position").steady_state().tolist() == THIRDS
     steady = mp.Chain.read(file("short_headings.csv"), pair="position").steady_state()
     assert list(steady.index) == ["Wood", "Heath"] and steady.tolist() == THIRDS
 
@@ -188,13 +192,11 @@ def test_pairing_by_position(file):
     ],
 )
 def test_states_that_are_never_left_or_entered(file, text, door, till):
-    with pytest.warns(UserWarning, match=till):
-        chain = mp.Chain.read(file(text))
+    with pytest.raises(mp.InputError, match=f'{till}.*pair="name"'):
+        mp.Chain.read(file(text))
+    chain = mp.Chain.read(file(text), pair="name")
     assert len(chain.states) == 3 and chain.matrix.loc[till, till] == 1
     assert chain.hitting_time(till)[door] == approx(5)
-    assert mp.Chain.read(file("crosstab.csv"), pair="name").hitting_time("till")["door"] == approx(
-        5
-    )
 
 
 def test_a_frames_rows_in_any_order():
@@ -219,30 +221,41 @@ def coin(path, **options):
 
 
 def test_a_column_of_positions_under_another_name(file):
-    with pytest.warns(UserWarning, match="'numero' numbers the rows in another order"):
-        assert coin(file("board_position_heading.csv")).steady_state()["Lock-up"] == approx(1 / 3)
+    with pytest.raises(mp.InputError, match="no 'position' column.*'numero'.*columns="):
+        coin(file("board_position_heading.csv"))
     stated = coin(file("board_position_heading.csv"), columns={"numero": "position"})
     assert stated.board.labels[-1] == "Off you go"
     assert (
         coin(file("board_position_heading.csv"), columns={"numero": None}).board.labels[-1]
         == "Oak Row"
     )
-    with pytest.warns(UserWarning, match="'rank' .* not taken"):
-        assert mp.Board.read(file("rank,name,kind\n2,Go,go\n1,Inn,plain\n")).labels == ("Go", "Inn")
 
 
 def test_a_column_of_groups_under_another_name(file):
-    with pytest.warns(UserWarning, match="'series' puts neighbouring streets together"):
-        assert mp.money.payback(coin(file("board_group_heading.csv"))).loc["Ash Row", 1] == approx(
-            10
-        )
-    with pytest.warns(UserWarning, match="no column gives their groups"):
-        mp.Board.read(file("name,kind,lot,house\nA,street,7,50\nB,street,7,50\n"))
+    with pytest.raises(mp.InputError, match="no 'group' column.*'series'"):
+        coin(file("board_group_heading.csv"))
+    model = coin(file("board_group_heading.csv"), columns={"series": "group"})
+    assert mp.money.payback(model).loc["Ash Row", 1] == approx(10)
+
+
+@pytest.mark.parametrize("name, sign", [("rent_full_set.csv", "$"), ("rent_in_brackets.csv", "£")])
+def test_words_in_brackets_are_part_of_a_heading(name, sign):
+    board = mp.Board.read(CASES / name)
+    rent = [2, 10, 30, 90, 160, 250]
+    assert board.squares[1] == mp.Square("Mill Lane", "street", "brown", None, 60, 50, rent)
+    assert board.currency == sign
+
+
+@pytest.mark.parametrize("name", ["é", "£5", "Łódź", "東京", "Ölweg", "Ã©", "😀"])
+def test_utf_8_is_never_taken_for_another_encoding(file, name):
+    assert mp.Board.read(file(f"name,kind\n{name},go\n")).labels == (name,)
+    assert list(mp.Chain.read(file(f",{name},b\n{name},0,1\nb,1,0\n")).states) == [name, "b"]
 
 
 def test_names_against_kinds(file):
-    with pytest.warns(UserWarning, match="contradict.*'Go'.* plain.*'Go To Jail'.* jail"):
+    with pytest.warns(UserWarning, match="despite its name") as caught:
         mp.Board.read(file("board_names_against_kinds.csv"))
+    assert "'Go') is of kind plain" in str(caught[0].message)
 
 
 def test_other_money(file):
@@ -256,15 +269,14 @@ def test_other_money(file):
 @pytest.mark.parametrize(
     "text, words",
     [
-        ("board_no_header.csv", "row 1 is a square, and no header"),
-        ("board.json", "looks like JSON"),
-        ("<html>\n<table>", "looks like XML or HTML"),
-        ('name = "Mine"\nsquares = []\n', "looks like TOML"),
-        ("board_french.csv", r"columns=\{'nom': 'name'\}"),
+        ("board_no_header.csv", "no 'name' column"),
+        ("board_french.csv", "no 'name' column.*'nom'.*columns="),
+        ("unknown_heading.csv", "no 'rent' column.*'Site'.*columns="),
+        ("name,kind,price,Price\nAsh,street,50,60\n", "one meaning"),
         ("name,kind,houses\nAsh,street,50\n", r"columns=\{'houses': 'house"),
         (
             "name,kind\nA,rue\nB,gare\nC,rue\nD,impôt\n",
-            "row 2, kind: 'rue'.*'gare' in row 3, 'impôt' in row 5.*kinds=",
+            "row 2, kind: 'rue'.*'gare', 'impôt'.*kinds=",
         ),
     ],
 )
@@ -287,16 +299,14 @@ def test_boards_in_other_words(file):
 
 
 @pytest.mark.parametrize("encoding, name", [("mac_roman", "Café"), ("cp1250", "Łódź")])
-def test_a_guess_at_the_encoding(file, encoding, name):
+def test_an_encoding_that_is_named(file, encoding, name):
     for read, text in (
         (mp.Board.read, f"name,kind\n{name},go\n"),
         (mp.Chain.read, f",{name}\n{name},1\n"),
     ):
-        with pytest.warns(UserWarning, match="encoding="):
-            read(file(text, encoding))
         found = read(file(text, encoding), encoding=encoding)
         assert name in (found.labels if isinstance(found, mp.Board) else found.states)
-    with pytest.raises(mp.InputError, match="'klingon' is not known"):
+    with pytest.raises(mp.InputError, match="not text in klingon"):
         read(file(text, encoding), encoding="klingon")
 
 

@@ -10,20 +10,20 @@ import pytest
 import seeded_games
 
 import monopoly as mp
-from monopoly.report import study
 
 HERE = Path(__file__).parent / "released"
 SEEDED = {
     call: digest
     for path in sorted(HERE.rglob("seeded.json"))
     for call, digest in json.loads(path.read_bytes()).items()
+    if "study" not in call
 }
 GAMES = json.loads((HERE / "1.1.0/games.json").read_bytes())
 
 
 @pytest.mark.parametrize("call", SEEDED)
 def test_seeded_results(call):
-    result = np.asarray(eval(call, {"mp": mp, "study": study}), dtype="<f8").round(9)
+    result = np.asarray(eval(call, {"mp": mp}), dtype="<f8").round(9)
     assert hashlib.sha256(result.tobytes()).hexdigest()[:16] == SEEDED[call]
 
 

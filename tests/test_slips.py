@@ -1,8 +1,6 @@
 """People's own data, words and slips: each gives the right answer, or a message."""
 
 import re
-import subprocess
-import sys
 import warnings
 from dataclasses import replace
 from fractions import Fraction
@@ -40,7 +38,7 @@ def test_a_log_is_no_list_of_moves(changes, tmp_path):
     for old, new in changes.items():
         text = text.replace(old, str(new))
     (tmp_path / "log.csv").write_text(text, "utf-8")
-    with pytest.raises(mp.InputError, match="looks like a log.*Chain.fit"):
+    with pytest.raises(mp.InputError, match="log of the states.*Chain.fit"):
         mp.Chain.read(tmp_path / "log.csv")
 
 
@@ -50,9 +48,7 @@ def test_a_log_is_no_list_of_moves(changes, tmp_path):
     [
         (["dry", "wet", "NA", "wet", "-", "dry", "", "dry"], r"\['NA', '-', ''\].* make them None"),
         ("dry wet wet dry", "split"),
-        (["a > b > c", "b > a"], "if it is a path"),
-        ("log.csv", "read it first"),
-        ([("a", "b"), ("b", "a")], "pass lists"),
+        ("log.csv", "read its file"),
         (pd.Series(list("abba"), pd.MultiIndex.from_product([[1, 2], [1, 2]])), "groupby"),
     ],
 )
@@ -76,10 +72,8 @@ def test_a_table_of_counts():
         assert chain.test(counts=table) == approx((2.337814, 2, 0.310706), abs=1e-6)
     small = chain.test(counts=[[4, 6], [0, 0]]).pvalue  # none at all would be less surprising
     assert small == approx(stats.binom.sf(5, 10, 0.2), abs=0.004)
-    with pytest.raises(mp.InputError, match="pass it as counts="):
+    with pytest.raises(mp.InputError, match="goes in counts="):
         chain.test(counts)
-    with pytest.warns(UserWarning, match="pass it as counts="):
-        chain.test([[1, 0], [0, 1]])
     with pytest.raises(mp.InputError, match="whole numbers"):
         chain.test(counts=chain.matrix)
 
@@ -122,6 +116,11 @@ def test_all_unknown_names_come_at_once():
 def test_each_name_that_the_board_prints_is_understood(edition):
     board = mp.Board.read(edition)
     assert [board.position(n) for n in mp.looks.short_names(board).values()] == list(range(40))
+
+
+def test_each_word_may_be_cut_short():
+    names = ["Penn Ave", "N. Carolina Ave", "Penn RR", "St Charles Pl"]
+    assert [US.board.position(name) for name in names] == [34, 32, 15, 11]
 
 
 def test_names_and_short_spans_in_plots():
@@ -187,22 +186,3 @@ def test_positions_take_numpy_numbers_and_misses(tmp_path):
         mp.Game().play(1, start=replace(free, seats=[Seat(5, "Baltic", misses=1), Seat(5)]))
     with pytest.raises(mp.InputError, match="cash: .* too large"):
         mp.Game(cash=10**400)
-
-
-def test_a_damaged_cache_and_a_full_disk_are_done_without(tmp_path, monkeypatch):
-    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path))
-    code = "import monopoly as mp; print(*mp.Chain([[0, 1], [1, 0]]).simulate(3, 0))"
-    full = """import numba.core.caching as caching
-def fail(*_): raise OSError(28, "No space left on device")
-caching.IndexDataCacheFile.save = fail
-"""
-    for first, damaged in ((full, "none"), ("", "*.nbc"), ("", "*.nbi"), ("", "none")):
-        assert subprocess.check_output([sys.executable, "-c", first + code]).split() == [
-            b"1",
-            b"0",
-            b"1",
-        ]
-        files = list(tmp_path.rglob(damaged))
-        assert files or damaged == "none"
-        for path in files:
-            path.write_bytes(path.read_bytes()[:40])

@@ -13,7 +13,7 @@ import pytest
 import monopoly as mp
 from monopoly import Player, Position, Seat
 from monopoly.cli import main
-from monopoly.games import advice, trades
+from monopoly.games import advice
 from monopoly.games.tournament import seatings
 
 STILL = Player(reserve=1e6, asks=None)  # who buys and builds nothing
@@ -239,7 +239,7 @@ def test_a_tournament_goes_on_without_those_that_fail():
 def test_the_interval_of_a_change_holds(gained, lost):
     rng = np.random.default_rng(1)
     changes = rng.choice([1, -1, 0], (1000, 1000), p=[gained, lost, 1 - gained - lost])
-    low, high = np.array([trades.interval(change) for change in changes]).T
+    low, high = np.array([mp.stats.paired_interval(change) for change in changes]).T
     assert ((low <= gained - lost) & (gained - lost <= high)).mean() > 0.93
 
 

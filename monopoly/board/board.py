@@ -3,36 +3,23 @@
 import warnings
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field, fields, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
 from .._support.frozen import FrozenMap, settle
-from ..errors import (
-    MAX_CARDS,
-    MAX_SQUARES,
-    InputError,
-    choice,
-    expect,
-    money,
-    text,
-    unknown,
-    whole,
-    within,
-)
-from ..io import board_table, board_toml, toml
-from ..io.board_data import SETTINGS, SPELLINGS, BoardData, Entry, squash
-from ..io.files import PathLike, decode, naming, read_bytes, warn_of_guess, write_bytes
-from ..io.tables import read_tables
+from .._support.text import PathLike, keyword
+from ..errors import InputError, choice, expect, money, text, unknown, whole, within
+from ..limits import MAX_CARDS, MAX_SQUARES
 from . import names
-from .pieces import GROUP_OF_KIND, Card, Square, group_name, stated
+from .names import IN_JAIL, VISITING
+from .parts import Parts
+from .pieces import GROUP_OF_KIND, SPELLINGS, Card, Square, group_name
 
 EDITIONS = ("us", "us-classic", "uk", "uk-classic")
-IN_JAIL = "In Jail"
-VISITING = "Just Visiting"
 ANY_PROPERTY = "property"  # as a rule's `nearest`; on a card in a deck, that word means a street
 
 
@@ -81,7 +68,7 @@ class Board:
         settle(self, decks=FrozenMap(decks))
         for position in range(len(self.squares)):
             self._check_square(position)
-        self.card_order()
+        self._refuse_circles()
 
     def __repr__(self) -> str:
         return f"<Board {self.name!r}: {len(self.squares)} squares>"
@@ -107,40 +94,30 @@ class Board:
         >>> mp.Board.read("uk").squares[39].name
         'Mayfair'
         """
-        named = isinstance(path, str) and not Path(path).suffix and not Path(path).is_file()
-        if named:
-            board = _edition(
-                choice("board (an edition, or a file)", str(path).replace("_", "-"), EDITIONS)
-            )
-        elif (data := read_bytes(path)) and Path(path).suffix.lower() == ".toml":
-            source, guessed = decode(data, path, encoding)
-            with naming(path):
-                board = cls.from_toml(source)
-                warn_of_guess(guessed, [board.name, *board.labels])
-        else:
-            tables = read_tables(path, encoding)
-            name = choice("decks", decks or "us", EDITIONS)
-            expect("columns", columns or {}, Mapping)
-            expect("kinds", kinds or {}, Mapping)
-            with naming(path):
-                found = board_table.read(
-                    tables, name, _edition(name).data(), columns or {}, kinds or {}
-                )
-                board = cls._from_data(found)
-                decks = None
-                columns = None
-                kinds = None
-                cheapest = min(filter(None, (s.price for s in board.squares)), default=0)
-                if salary is None and cheapest > 4 * board.salary:
-                    message = f"no property costs under {cheapest:,}, but the salary is the {name} "
-                    warnings.warn(
-                        f"{message}edition's {board.salary}; pass salary= and fine=", stacklevel=1
-                    )
-        if (decks, columns, kinds) != (None, None, None):
+        from ..io.files import decode, naming, read_bytes
+
+        is_edition = isinstance(path, str) and not Path(path).suffix and not Path(path).is_file()
+        is_table = not is_edition and not str(path).lower().endswith(".toml")
+        if not is_table and (decks, columns, kinds) != (None, None, None):
             raise InputError(f"decks, columns and kinds are for tables, and {path} is not one")
         given: Any = {"salary": salary, "fine": fine, "currency": currency}
         changes = {key: value for key, value in given.items() if value is not None}
-        return replace(board, **changes) if changes else board
+        if is_edition:
+            board = _edition("board (an edition, or a file)", path)
+            return replace(board, **changes) if changes else board
+        with naming(path):
+            if is_table:
+                parts = _read_table(path, decks or "us", columns, kinds, encoding)
+            else:
+                parts = _read_toml(decode(read_bytes(path), encoding))
+            board = cls(*parts._replace(**changes))
+        cheapest = min(filter(None, (square.price for square in board.squares)), default=0)
+        if is_table and salary is None and cheapest > 4 * board.salary:
+            message = (
+                f"{path}: no property costs under {cheapest:,}, but the salary is the edition's"
+            )
+            warnings.warn(f"{message} {board.salary}; pass salary= and fine=", stacklevel=2)
+        return board
 
     @classmethod
     def from_toml(cls, text: str) -> "Board":
@@ -150,27 +127,13 @@ class Board:
         400
         """
         expect("text", text, str)
-        return cls._from_data(
-            board_toml.read(text, lambda base: _edition(choice("base", base, EDITIONS)).data())
-        )
-
-    @classmethod
-    def _from_data(cls, data: BoardData) -> "Board":
-        squares = [_from_entry(Square, entry) for entry in data.squares]
-        decks = {name: [_from_entry(Card, c) for c in cards] for name, cards in data.decks.items()}
-        return cls(squares=squares, decks=decks, **data.settings)
-
-    def data(self) -> BoardData:
-        """The board as plain data, which is what its files are read into and written from."""
-        squares = [Entry("", {"name": s.name, "kind": s.kind} | stated(s)) for s in self.squares]
-        decks = {
-            name: [Entry(name, stated(c)) for c in cards] for name, cards in self.decks.items()
-        }
-        return BoardData({key: getattr(self, key) for key in SETTINGS}, squares, decks)
+        return cls(*_read_toml(text))
 
     def to_toml(self) -> str:
         """The text that `write` saves."""
-        return board_toml.write(self.data(), self.labels)
+        from . import toml_file
+
+        return toml_file.write(_parts(self), self.labels)
 
     def write(self, path: PathLike, overwrite: bool = False) -> Path:
         """Save the board as TOML, to edit and read back.
@@ -179,9 +142,20 @@ class Board:
         >>> mp.Board.read(board.write("mine.toml")) == board
         True
         """
-        if Path(path).suffix.lower() != ".toml":
-            raise InputError(f"{path}: a board is saved as TOML, so its name must end in .toml")
-        return write_bytes(path, self.to_toml().encode(), overwrite)
+        from ..io import toml
+
+        return toml.write(path, self.to_toml(), overwrite)
+
+    def with_deck(self, name: str, cards: Iterable[Card]) -> "Board":
+        """A copy of the board, with other cards in one of its decks.
+
+        >>> us = mp.Board.read("us")
+        >>> mp.Model(us.with_deck("chance", [*us.decks["chance"], mp.Card()])).settling_time(3)
+        1219
+        """
+        name = choice("deck", name, self.decks)
+        expect("cards", cards, Iterable)
+        return replace(self, decks={**self.decks, name: list(cards)})
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -276,8 +250,9 @@ class Board:
         """
         word = group_name(name) if isinstance(name, str) else ""
         if word and word not in self._by_label and word not in self.groups:
-            singular = "".join(names.words(word.removesuffix("s")))
-            kind = SPELLINGS.get(squash(word)) or SPELLINGS.get(singular, "")
+            kind = SPELLINGS.get(keyword(word)) or SPELLINGS.get(
+                keyword(word.removesuffix("s")), ""
+            )
             word = GROUP_OF_KIND.get(kind) or names.group_meant(word, self.groups) or word
         return self.groups.get(word) or (self.position(name, place, among),)
 
@@ -333,29 +308,24 @@ class Board:
         ]
         return next((str(phrase) for applies, phrase in phrases if applies), "No effect")
 
-    def card_order(self) -> list[int]:
-        """All positions, each after those that its cards lead to. Refuses a circle of cards.
+    def in_order(self, leads_to: Mapping[int, list[int]], what: str) -> list[int]:
+        """All positions, each after those that it leads to. Refuses a circle, made by `what`."""
+        try:
+            return list(TopologicalSorter(leads_to).static_order())
+        except CycleError as error:
+            circle = " to ".join(self.labels[i] for i in error.args[1][::-1])
+            raise InputError(f"{what} lead in a circle, for ever, from {circle}") from None
 
-        >>> order = mp.Board.read("us").card_order()
-        >>> order.index(33) < order.index(36)
-        True
-        """
-        size = len(self.squares)
+    def _refuse_circles(self) -> None:
         leads_to = {
             i: [
-                (i + self.distance(i, card)) % size
+                (i + self.distance(i, card)) % len(self.squares)
                 for card in self.decks.get(square.deck or "", ())
                 if card.moves and not card.jail
             ]
             for i, square in enumerate(self.squares)
         }
-        try:
-            return list(TopologicalSorter(leads_to).static_order())
-        except CycleError as error:
-            circle = error.args[1][::-1]
-            route = " to ".join(self._place(i) for i in circle)
-            deck = self.squares[circle[0]].deck
-            raise InputError(f"decks.{deck}: cards lead in a circle, from {route}") from None
+        self.in_order(leads_to, "decks: cards")
 
     @cached_property
     def _by_kind(self) -> dict[str, list[int]]:
@@ -381,7 +351,7 @@ class Board:
     def _named(self, kind_or_group: str) -> Sequence[int]:
         if kind_or_group == ANY_PROPERTY and ANY_PROPERTY not in self.groups:
             return self.properties
-        kind = SPELLINGS.get(squash(kind_or_group), "")
+        kind = SPELLINGS.get(keyword(kind_or_group), "")
         return self.groups.get(kind_or_group) or self._by_kind.get(kind, ())
 
     def _place(self, position: int) -> str:
@@ -412,9 +382,44 @@ class Board:
                 warnings.warn(message, stacklevel=4)
 
 
+def _edition(place: str, name: object) -> Board:
+    return _read_edition(choice(place, str(name).replace("_", "-"), EDITIONS))
+
+
 @cache
-def _edition(name: str) -> Board:
-    return Board.read(Path(__file__).parent / "editions" / f"{name}.toml")
+def _read_edition(name: str) -> Board:
+    return Board.from_toml((Path(__file__).parent / "editions" / f"{name}.toml").read_text("utf-8"))
+
+
+def _parts(board: Board) -> Parts:
+    return Parts(*(getattr(board, name) for name in Parts._fields))
+
+
+def _read_toml(text: str) -> Parts:
+    from . import toml_file
+
+    return toml_file.read(text, lambda base: _parts(_edition("base", base)))
+
+
+def _read_table(
+    path: PathLike,
+    decks: str,
+    columns: Mapping[str, str | None] | None,
+    kinds: Mapping[str, str] | None,
+    encoding: str | None,
+) -> Parts:
+    from ..io.tables import read_tables
+    from . import table_file
+    from .columns import find
+
+    expect("columns", columns or {}, Mapping)
+    expect("kinds", kinds or {}, Mapping)
+    name = choice("decks", decks, EDITIONS)
+    edition = _parts(_read_edition(name))
+    board = table_file.read(
+        find(read_tables(path, encoding), name, columns or {}), edition, kinds or {}
+    )
+    return table_file.with_decks(board._replace(name=f"Custom board ({name} decks)"), edition)
 
 
 def _all_of(kind: type, place: str, items: Any) -> tuple[Any, ...]:
@@ -423,16 +428,3 @@ def _all_of(kind: type, place: str, items: Any) -> tuple[Any, ...]:
     if not items:
         raise InputError(f"{place}: the list is empty")
     return tuple(items)
-
-
-def _from_entry(kind: type, entry: Entry) -> Any:
-    """The Square or Card that an entry of a file describes."""
-    values = toml.as_table(f"{entry.place}, ", entry.fields, [field.name for field in fields(kind)])
-    if kind is Square and "name" not in values:
-        raise InputError(f"{entry.place}: needs a name")
-    if kind is Square and "kind" not in values:
-        raise InputError(f'{entry.place}: needs a kind; use "plain" where nothing happens')
-    try:
-        return kind(**values)
-    except InputError as error:
-        raise InputError(f"{entry.place}, {error}") from None

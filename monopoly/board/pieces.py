@@ -6,11 +6,30 @@ from dataclasses import dataclass, fields
 from functools import lru_cache, partial
 from typing import Any
 
-from .._support.frozen import FrozenMap as FrozenMap  # old pickles look for it here
 from .._support.frozen import settle
-from ..errors import MAX_CARDS, MAX_SQUARES, InputError, flag, money, text, unknown, whole
-from ..io.board_data import FIELDS_OF_KIND, KINDS, SPELLINGS, squash
+from .._support.text import keyword
+from ..errors import InputError, flag, money, text, unknown, whole
+from ..limits import MAX_CARDS, MAX_SQUARES
 
+KINDS = {  # each kind, and what else people call it
+    "go": ["start"],
+    "street": ["property", "site", "avenue", "realestate"],
+    "railroad": ["station", "railway", "rail", "trainstation", "railwaystation", "rr"],
+    "utility": ["utilities", "company"],
+    "card": [],
+    "tax": ["incometax", "luxurytax", "supertax"],
+    "jail": ["prison", "gaol", "justvisiting", "jailjustvisiting", "injail"],
+    "go_to_jail": ["gotoprison", "gotogaol", "tojail", "g2j"],
+    "plain": ["parking", "freeparking", "free", "blank", "empty"],
+}
+SPELLINGS = {keyword(word): kind for kind, words in KINDS.items() for word in [kind, *words]}
+FIELDS_OF_KIND = {
+    "street": ("group", "price", "house", "rent"),
+    "railroad": ("price", "rent"),
+    "utility": ("price", "rent"),
+    "card": ("deck",),
+    "tax": ("amount",),
+}
 GROUP_OF_KIND = {"railroad": "railroads", "utility": "utilities"}
 
 
@@ -50,7 +69,7 @@ class Square:
     amount: float | None = None
 
     def __post_init__(self) -> None:
-        kind = SPELLINGS.get(squash(text("kind", self.kind)))
+        kind = SPELLINGS.get(keyword(text("kind", self.kind)))
         if kind is None:
             raise unknown("kind", self.kind, KINDS)
         settle(self, name=text("name", self.name), kind=kind, rent=_amounts("rent", self.rent))

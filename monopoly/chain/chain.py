@@ -4,25 +4,21 @@ import warnings
 from collections.abc import Callable, Hashable
 from fractions import Fraction
 from functools import partial
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from .. import errors
+from .. import errors, limits
+from .._support.text import PathLike
 from ..errors import InputError, flag, whole, within
-from ..io.edge_file import read_edges
-from ..io.files import PathLike, naming, warn_of_guess
-from ..io.matrix_file import read_matrix
-from ..io.sequences import codes
-from ..io.tables import read_tables
 from . import (
     convergence,
     covariance,
     entries,
     labels,
+    mixing,
     observed,
     passage,
     powers,
@@ -31,6 +27,7 @@ from . import (
     spectrum,
 )
 from .numbered import NumberedChain
+from .sequences import codes
 
 SORTABLE = ("string", "integer", "floating", "mixed-integer-float")
 
@@ -51,7 +48,7 @@ class Chain:
     pair : "name" or "position"
         How to match a DataFrame's rows with its columns, where their labels differ.
     totals : bool
-        Whether a DataFrame's last row and column are totals. By default, their sums decide.
+        Whether a DataFrame's last row and column are totals. By default, their labels say.
 
     Attributes
     ----------
@@ -105,16 +102,12 @@ class Chain:
         >>> mp.Chain.read("weather.csv").fractions().loc["wet", "dry"]
         Fraction(3, 20)
         """
-        table = read_tables(path, encoding)[0]
-        with naming(path):
-            if edges := read_edges(table):
-                chain = cls(*entries.from_edges(edges), by, normalize)
-            else:
-                values, rows, columns, corner = read_matrix(table)
-                frame = pd.DataFrame(values, rows, columns, dtype=object)
-                chain = cls(frame, None, by or corner, normalize, pair, totals)
-            warn_of_guess(table.guessed, chain.states)
-        return chain
+        from ..io import files, tables
+        from . import matrix_file
+
+        with files.naming(path):
+            frame, by_its_corner = matrix_file.read(tables.read_tables(path, encoding)[0])
+            return cls(frame, None, by or by_its_corner, normalize, pair, totals)
 
     @classmethod
     def from_rule(cls, start: Hashable, step: Callable[[Any], Any]) -> "Chain":
@@ -155,7 +148,7 @@ class Chain:
         >>> weather.fractions().loc["dry", "wet"]
         Fraction(1, 10)
         """
-        within("fractions: states", len(self.states), errors.MAX_DENSE_STATES)
+        within("fractions: states", len(self.states), limits.MAX_DENSE_STATES)
         table = np.full((len(self.states),) * 2, Fraction(0))
         for i, row in enumerate(self.numbered.exact()):
             table[i, list(row)] = list(row.values())
@@ -218,7 +211,7 @@ class Chain:
         size = len(self.states)
         top = size if top is None else whole("top", top, 1, size)
         x = labels.start(self.states, start)
-        return convergence.settling_time(self.numbered, x, self._each_state(), top)
+        return convergence.of_visits(self.numbered, x, self._each_state(), top)
 
     def visit_covariance(self, n: int | None = None, start: Any = None) -> pd.DataFrame:
         """The covariance of the visits in steps 1..n; with no n, the limit of that divided by n.
@@ -234,7 +227,7 @@ class Chain:
         if n is None:
             matrix = covariance.long_run(self.numbered, x, self._each_state())
             return pd.DataFrame(matrix, self.states, self.states)
-        n = whole("n", n, 0, errors.MAX_STEPS)
+        n = whole("n", n, 0, limits.MAX_STEPS)
         matrix = covariance.in_steps(self.numbered, x, self._each_state(), n)
         return pd.DataFrame(matrix, self.states, self.states)
 
@@ -246,10 +239,10 @@ class Chain:
         """
         from .walk import walk
 
-        n = whole("n", n, 0, errors.MAX_STORED)
+        n = whole("n", n, 0, limits.MAX_STORED)
         rng = np.random.default_rng(errors.random_seed(seed))
         first = int(rng.choice(len(self.states), p=labels.start(self.states, start)))
-        path = walk(self.numbered.sparse, first, n, rng)
+        path = np.concatenate(list(walk(self.numbered.sparse, first, n, rng)))
         steps = pd.RangeIndex(1, len(path) + 1, name="step")
         return pd.Series(self.states[path], steps, name="state")
 
@@ -296,7 +289,7 @@ class Chain:
         self._require_one_class("no mixing time")
         if self.period > 1:
             raise InputError(f"the chain has period {self.period}, so no limit and no mixing time")
-        return powers.mixing_time(self.numbered, float(eps))
+        return mixing.mixing_time(self.numbered, float(eps))
 
     def hitting_time(self, targets: Any, exact: bool = False) -> pd.Series:
         """Expected steps from each state to the first of `targets`; inf if it may never come.
@@ -339,7 +332,7 @@ class Chain:
         [0.0, 0.1, 0.09, 0.081]
         """
         x = labels.start(self.states, start)
-        n = whole("n", n, 0, errors.MAX_STORED // 10)
+        n = whole("n", n, 0, limits.MAX_STORED // 10)
         chances = passage.first_passage(self.numbered, self._targets(targets), x, n)
         return pd.Series(chances, pd.RangeIndex(n + 1, name="step"), name="first arrival")
 
@@ -429,7 +422,12 @@ class Chain:
         rows = entries.SparseRows({} for _ in states)
         for (i, j), times in counts.todok().items():
             rows[i][int(j)] = int(times)
-        chain = cls(entries.staying_put(rows, states), states, "rows", normalize=True)
+        if stuck := [state for state, row in zip(states, rows, strict=True) if not row]:
+            warnings.warn(
+                f"no move leads from {stuck!r:.200}; each is taken to stay put", stacklevel=2
+            )
+        rows = entries.SparseRows(row or {k: 1} for k, row in enumerate(rows))
+        chain = cls(rows, states, "rows", normalize=True)
         chain._counts = counts
         return chain
 
@@ -460,17 +458,9 @@ class Chain:
             raise InputError("test: needs either sequences of states, or counts= for a table")
         if counts is not None:
             return observed.test_counts(self.numbered, labels.counts(self.states, counts), seed)
-        hint = "; if this is a table of counts, pass it as counts="
-        is_square = _is_square_of_numbers(sequences, len(self.states))
-        try:
-            numbers, seen = codes(sequences)
-            places = np.array([labels.position(self.states, s, "sequences") for s in seen], int)
-        except InputError as error:
-            raise InputError(str(error).rstrip(".") + hint if is_square else str(error)) from None
-        if is_square:
-            warnings.warn(
-                f"sequences: each row is read as a sequence of states{hint}", stacklevel=2
-            )
+        numbers, seen = codes(sequences)
+        place = "sequences (a table of moves goes in counts=)"
+        places = np.array([labels.position(self.states, state, place) for state in seen], int)
         return observed.test(self.numbered, numbers, places, seed)
 
     def _steady(self, exact: bool) -> np.ndarray:
@@ -488,7 +478,7 @@ class Chain:
 
     def _advance(self, n: int, start: Any, exact: bool) -> tuple[np.ndarray, np.ndarray]:
         x = labels.start(self.states, start, flag("exact", exact))
-        n = whole("n", n, 0, errors.MAX_STEPS)
+        n = whole("n", n, 0, limits.MAX_STEPS)
         return (powers.advance_exactly if exact else powers.advance)(self.numbered, x, n)
 
     def _closed_labels(self) -> pd.Index:
@@ -501,12 +491,5 @@ class Chain:
 
 
 def _check_square_result(size: int, exact: bool) -> None:
-    limit = errors.MAX_EXACT_SQUARE if exact else errors.MAX_SQUARED_STATES
+    limit = limits.MAX_EXACT_SQUARE if exact else limits.MAX_SQUARED_STATES
     within("states in a table from each to each" + ", in fractions" * exact, size, limit)
-
-
-def _is_square_of_numbers(table: Any, size: int) -> bool:
-    if not isinstance(table, list | np.ndarray | pd.DataFrame) or len(table) != size:
-        return False
-    cells = np.array(table, dtype=object)
-    return cells.shape == (size, size) and all(isinstance(cell, Real) for cell in cells.flat)

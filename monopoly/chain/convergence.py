@@ -1,62 +1,75 @@
-"""When a ranking settles for good.
+"""When a ranking settles for good. Chapter 5 tells the same story.
 
-The score of an item after n steps is  n * slope + base + fading(n),  where
+With pi the limit and h the head start, the expected visits in n steps are
 
-    for visits:  slope = limit,  base = head start h,  fading(n) = -h P^n
-    for after:   slope = 0,      base = limit,         fading(n) = (x - limit) P^n.
+    n pi + h - h P^n.
 
-A step never increases the sum of the absolute values of a vector. So r = |fading(n)|, summed
-over states, bounds the fading part of every lead at every later step. We check steps one by one
-until that bound decides all the rest.
+So in the race between two items, the busier one leads by  n * gap + head start,  apart from a term
+that vanishes. A step never increases the sum of a row's absolute values. So the size of that term
+at one step bounds it at all later ones, and we check steps until the bound decides the rest.
+
+`items` has a row for each thing that is ranked, with 1 on its states. No two share a state.
 """
 
-from collections.abc import Sequence
-from fractions import Fraction
+from collections.abc import Iterator
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from ..errors import NeverSettles
-from . import passage
-from .entries import as_fraction
 from .numbered import NumberedChain
+from .ranking import Ranking, limits_of
 
-BLOCK = 64
+BLOCK = 64  # steps that are checked together
 ROUNDING = 1e-14  # a lead this small, relative to its parts, is a dead heat
-TIE = 1e-12  # limits given as floats are tied when they differ by less than this share
-CLOSE = 1e-7  # limits closer than this are compared as fractions,
-EXACT_STATES = 400  # on chains of up to this many states
 WORK = 4e9  # the multiplications to spend before giving up
 
 
-class Ranking:
-    """What it takes for the first `top` items to stand in the order of their limits.
+def of_visits(chain: NumberedChain, x: np.ndarray, items: sparse.csr_array, top: int) -> int:
+    """The least n >= 1 from which visits put the `top` items in their final order, from x."""
+    ranking = Ranking(limits_of(chain, x, items), top)
+    if not len(ranking.gaps):
+        return 1
+    h = chain.head_start(x)
+    noise = ROUNDING * np.abs(h).sum()
+    deficits = -ranking.leads(items @ h)  # by how much the winner of each race starts behind
+    deficits = np.where(np.abs(deficits) > noise, deficits + noise, 0)
+    last_wrong = 0
+    blocks = _vanishing(chain, x, h)
+    while True:
+        steps, vanishing = next(blocks)
+        is_wrong = _is_wrong(ranking, items, np.outer(steps, ranking.gaps), h - vanishing)
+        last_wrong = int(steps[is_wrong].max(initial=last_wrong))
+        bound = np.abs(vanishing[-1]).sum()
+        earliest_crossing = np.floor((deficits - bound) / ranking.gaps).max()
+        latest_crossing = np.floor((deficits + bound) / ranking.gaps).max()
+        if latest_crossing <= steps[-1]:
+            return last_wrong + 1
+        if earliest_crossing == latest_crossing:
+            return int(latest_crossing) + 1
 
-    Items with one limit form a tier. The ranking is right when each item trails the weakest
-    member of the tier above it. A tier that `top` cuts through needs only its best members.
-    """
 
-    def __init__(self, limits: Sequence[float | Fraction], top: int) -> None:
-        self.order = np.array(sorted(range(len(limits)), key=lambda i: -limits[i]))
-        values = np.array(limits)[self.order]
-        slack = 0 if values.dtype == object else TIE
-        drops = np.asarray(values[:-1] - values[1:] > slack * values[:-1], dtype=bool)
-        tier = np.cumsum([0, *drops])
-        self.starts = np.flatnonzero(np.diff(tier, prepend=-1))
-        self.last = tier[top - 1]
-        self.members = np.flatnonzero(tier == self.last)
-        self.needed = top - self.starts[self.last]
-        self.below = np.flatnonzero(tier > 0)
-        self.above = np.minimum(tier[self.below] - 1, self.last)
-        self.gaps = (values[self.starts[self.above]] - values[self.below]).astype(float)
-
-    def leads(self, scores: np.ndarray) -> np.ndarray:
-        """For each row of scores, the margins that must all be positive."""
-        scores = scores[..., self.order]
-        weakest = np.minimum.reduceat(scores, self.starts, axis=-1)
-        weakest[..., self.last] = np.sort(scores[..., self.members])[..., -self.needed]
-        return weakest[..., self.above] - scores[..., self.below]
+def of_single_steps(chain: NumberedChain, x: np.ndarray, items: sparse.csr_array, top: int) -> int:
+    """The same for the distribution of step n alone, which is  pi + (x - pi) P^n."""
+    ranking = Ranking(limits_of(chain, x, items), top)
+    if not len(ranking.gaps):
+        return 1
+    last_wrong = 0
+    blocks = _vanishing(chain, x, x - chain.limit(x))
+    while True:
+        steps, vanishing = next(blocks)
+        is_wrong = _is_wrong(ranking, items, ranking.gaps, vanishing)
+        last_wrong = int(steps[is_wrong].max(initial=last_wrong))
+        if 2 * np.abs(vanishing[-1]).sum() < ranking.gaps.min():
+            return last_wrong + 1
+        if 1 < chain.period <= steps[-1] and _repeats(chain, vanishing[-1]):
+            if steps[-1] - last_wrong >= chain.period:
+                return last_wrong + 1
+            raise NeverSettles(
+                f"the ranking never settles: the chain has period {chain.period}, and the "
+                "n-step distribution keeps cycling; of='visits' has a limit"
+            )
 
 
 def overtakings(limit: pd.Series, head: pd.Series) -> pd.DataFrame:
@@ -69,84 +82,30 @@ def overtakings(limit: pd.Series, head: pd.Series) -> pd.DataFrame:
     return table.sort_values("roll", ascending=False, kind="stable", ignore_index=True)
 
 
-def settling_time(
-    chain: NumberedChain, x: np.ndarray, items: sparse.csr_array, top: int, of: str = "visits"
-) -> int:
-    """The least n >= 1 from which the `top` items stand in their final order, starting from x.
-
-    `items` has a row for each item, with 1 on its states. No two share a state.
-    """
-    ranking = Ranking(_limits(chain, x, items), top)
-    if not len(ranking.gaps):
-        return 1
+def _vanishing(
+    chain: NumberedChain, x: np.ndarray, row: np.ndarray
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Blocks of steps n, with `row` P^n for each. If the work runs out, it raises NeverSettles."""
     limit = chain.limit(x)
-    gaps = ranking.gaps
-    head = chain.head_start(x) if of == "visits" else 0 * x
-    fading = -head if of == "visits" else x - limit
-    fixed = ranking.leads(items @ head)
-    last_wrong = 0
-    budget = int(WORK / (chain.sparse.nnz + 10_000))
-    for n in range(BLOCK, budget + BLOCK, BLOCK):
-        block = np.array([fading := chain.step(fading) for _ in range(BLOCK)])
-        steps = np.arange(n - BLOCK + 1, n + 1)
-        drift = np.outer(steps if of == "visits" else np.ones(BLOCK), gaps)
-        offsets = head + block
-        noise = ROUNDING * (drift + np.abs(offsets).sum(axis=1, keepdims=True))
-        wrong = steps[(drift + ranking.leads((items @ offsets.T).T) <= noise).any(axis=1)]
-        last_wrong = int(wrong.max(initial=last_wrong))
-        fading = fading - fading.sum() * limit  # rounding would otherwise never fade
-        bound = np.abs(fading).sum()
-        if of == "visits":
-            answer = _crossing(fixed, gaps, bound, ROUNDING * np.abs(head).sum(), n, last_wrong)
-        else:
-            answer = last_wrong + 1 if 2 * bound < gaps.min() else None
-            if answer is None and _cycles(chain, fading):
-                period = chain.period
-                if n - last_wrong < period <= n:
-                    raise NeverSettles(
-                        f"the ranking never settles: the chain has period {period}, and the "
-                        "n-step distribution keeps cycling; of='visits' has a limit"
-                    )
-                answer = last_wrong + 1 if period <= n else None
-        if answer is not None:
-            return answer
-    raise NeverSettles(f"no bound shows within {budget:,} steps that the ranking settles")
+    most = int(WORK / (chain.sparse.nnz + 10_000))
+    for first in range(1, most + 1, BLOCK):
+        rows = np.array([row := chain.step(row) for _ in range(BLOCK)])
+        row = rows[-1] = row - row.sum() * limit  # rounding would otherwise never vanish
+        yield np.arange(first, first + BLOCK), rows
+    raise NeverSettles(f"no bound shows within {most:,} steps that the ranking settles")
 
 
-def _limits(chain: NumberedChain, x: np.ndarray, items: sparse.csr_array) -> Sequence:
-    """Each item's long-run share. If two are close, all are fractions, so that a tie is certain."""
-    limit = chain.limit(x)
-    limits = items @ limit
-    closest = np.diff(np.sort(limits[limits > 0])).min(initial=1)
-    reached = [k for k, members in enumerate(chain.closed) if limit[members].any()]
-    solved = len(chain.closed[reached[0]]) if len(reached) == 1 else chain.size
-    if closest >= CLOSE or solved > EXACT_STATES:
-        return limits
-    if len(reached) == 1:
-        exact = chain.exact_shares(chain.closed[reached[0]])
-    else:
-        chances = np.array([as_fraction(p) for p in x]) @ passage.absorption(chain, exact=True)
-        exact = np.sum([chances[k] * chain.exact_shares(chain.closed[k]) for k in reached], axis=0)
-    return [sum(exact[row], Fraction(0)) for row in items.toarray() > 0]
+def _is_wrong(
+    ranking: Ranking, items: sparse.csr_array, gains: np.ndarray, offsets: np.ndarray
+) -> np.ndarray:
+    """By step, whether some race is not being won. A lead is its gain, plus that in `offsets`."""
+    noise = ROUNDING * (gains + np.abs(offsets).sum(axis=1, keepdims=True))
+    return (gains + ranking.leads((items @ offsets.T).T) <= noise).any(axis=1)
 
 
-def _crossing(
-    fixed: np.ndarray, gaps: np.ndarray, bound: float, noise: float, n: int, last_wrong: int
-) -> int | None:
-    """After step n each lead is within `bound` of  m * gap + fixed.  Is that enough to know?"""
-    fixed = np.where(np.abs(fixed) > noise, fixed, 0)
-    slack = np.where(fixed == 0, 0, noise)
-    surely, possibly = (np.floor((r + slack - fixed) / gaps).max() for r in (-bound, bound))
-    if possibly <= n:
-        return last_wrong + 1
-    return int(possibly) + 1 if surely == possibly else None
-
-
-def _cycles(chain: NumberedChain, fading: np.ndarray) -> bool:
-    """Whether all that is left of `fading` repeats with the chain's period."""
-    if chain.period == 1:
-        return False
-    later = fading
+def _repeats(chain: NumberedChain, row: np.ndarray) -> bool:
+    """Whether all that is left of a row comes round again with the chain's period."""
+    later = row
     for _ in range(chain.period):
         later = chain.step(later)
-    return bool(np.abs(later - fading).sum() < ROUNDING * np.abs(fading).sum())
+    return bool(np.abs(later - row).sum() < ROUNDING * np.abs(row).sum())

@@ -16,7 +16,8 @@ import numpy as np
 from scipy import sparse
 
 from .._support.waiting import progress
-from ..errors import MAX_STORED, MAX_WORK, InputError, within
+from ..errors import InputError, within
+from ..limits import MAX_STORED, MAX_WORK
 from .numbered import NumberedChain
 
 LOOK = 64  # steps between two looks at whether all later steps will add the same
@@ -53,7 +54,7 @@ def in_steps(chain: NumberedChain, x: np.ndarray, items: sparse.csr_array, n: in
     total = np.zeros((len(counted), len(counted)))
     with_past = np.zeros(counted.shape)  # Cov(the visits so far, the state now)
     done = 0
-    with progress("stepping", min(n, most)) as bar:
+    with progress("stepping", total=min(n, most)) as bar:
         while n > 0:
             if done > most:
                 raise InputError(

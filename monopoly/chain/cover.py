@@ -21,10 +21,12 @@ from typing import NamedTuple
 
 import numpy as np
 from numba import uint64
+from tqdm import tqdm
 
 from .._support import waiting
 from .._support.compiled import compiled
-from ..errors import MAX_COVERED, InputError
+from ..errors import InputError
+from ..limits import MAX_COVERED
 from . import passage, solve
 from .numbered import NumberedChain
 
@@ -71,9 +73,8 @@ def expected_cover_time(
         return _task(system, edges, inner, LANES, task)
 
     _task(system[:1, :1].copy(), edges[:1], 0, LANES, 0)  # compiles here, where Ctrl-C can stop it
-    sums = waiting.in_threads(
-        work, range(tasks), threads, waiting.progress("cover time", tasks, progress)
-    )
+    bar = waiting.progress("cover time", total=tasks) if progress else tqdm(disable=True)
+    sums = waiting.in_threads(work, range(tasks), threads, bar)
     signed, plain, weighted = (fsum(column) for column in zip(*sums, strict=True))
 
     alive = chain.reachable(np.array([start]))

@@ -26,7 +26,7 @@ def eliminate(moves: Any, leak: np.ndarray) -> Solver:
     """`leak` is each state's chance of leaving. The diagonal of `moves` is never read."""
     rounds = []
     states = np.arange(len(leak))
-    with progress("eliminating states", len(leak)) as bar:
+    with progress("eliminating states", total=len(leak)) as bar:
         while len(states):
             if sparse.issparse(moves) and (
                 len(states) <= SMALL or moves.nnz > len(states) ** 2 / 20

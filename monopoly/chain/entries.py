@@ -1,7 +1,6 @@
 """From whatever a user calls a matrix to a checked, sparse, row-stochastic one."""
 
 import math
-import warnings
 from collections import Counter
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
@@ -13,9 +12,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ..errors import MAX_STATES, InputError, brief, choice, flag, within
-from ..io import frames
-from ..io.tables import parse_number
+from .._support.text import parse_number
+from ..errors import InputError, brief, choice, flag, within
+from ..limits import MAX_STATES
+from . import frames
 
 ExactRows = list[dict[int, Fraction]]
 TOLERANCE = 1e-9
@@ -105,24 +105,6 @@ def _in_order(matrix: np.ndarray, labels: pd.Index, states: Any) -> tuple[np.nda
         order = [place[str(state)] for state in states]
         matrix = matrix[np.ix_(order, order)]
     return matrix, states
-
-
-def from_edges(edges: list[tuple[str, str, Any]]) -> tuple[SparseRows, list[str]]:
-    """The rows and the states of a list of (from, to, chance). A state with no moves stays put."""
-    states = list(dict.fromkeys([edge[k] for k in (0, 1) for edge in edges]))
-    place = {state: k for k, state in enumerate(states)}
-    rows = SparseRows({} for _ in states)
-    for source, target, chance in edges:
-        row = rows[place[source]]
-        row[place[target]] = row.get(place[target], 0) + chance
-    return staying_put(rows, states), states
-
-
-def staying_put(rows: SparseRows, states: Iterable[Hashable]) -> SparseRows:
-    """Observed moves, completed: a state that was never left stays where it is."""
-    if stuck := [state for state, row in zip(states, rows, strict=True) if not row]:
-        warnings.warn(f"no move leads from {stuck!r:.200}; each is taken to stay put", stacklevel=3)
-    return SparseRows(row or {k: 1} for k, row in enumerate(rows))
 
 
 def to_sparse(rows: Sequence[Mapping[int, Any]]) -> sparse.csr_array:

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from .._support.text import parse_number
 from ..errors import InputError, brief, unknown, whole
-from ..io.tables import parse_number
 from .entries import TOLERANCE, as_fraction, hashable, is_chance
 
 

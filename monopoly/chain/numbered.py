@@ -16,7 +16,8 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from ..errors import MAX_EXACT_STATES, MAX_STORED, within
+from ..errors import within
+from ..limits import MAX_EXACT_STATES, MAX_STORED
 from . import solve
 from .entries import ExactRows
 from .solve import Transient

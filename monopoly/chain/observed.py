@@ -124,7 +124,7 @@ def _by_simulating(
     most = np.clip(2e8 // work, DRAWS // 20, DRAWS)
     draws = 0
     excesses = 0
-    with progress("simulating", most, shown=work > 10**4) as bar:
+    with progress("simulating", total=most) as bar:
         while draws < most and excesses < EXCESSES:
             simulated = simulate(np.clip(10**7 // work, 1, BATCH))
             excesses += int(np.sum(_g(matrix, simulated) >= verdict.statistic - 1e-9))

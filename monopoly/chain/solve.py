@@ -20,8 +20,8 @@ from scipy.linalg import lapack
 from scipy.sparse import csgraph
 from scipy.sparse.linalg import gcrotmk, splu
 
-from .._support.waiting import in_process
-from ..errors import MAX_DENSE_STATES, MAX_EXACT_STATES, InputError, within
+from ..errors import InputError, within
+from ..limits import MAX_DENSE_STATES, MAX_EXACT_STATES
 from .elimination import SMALL, Matrix, Solver, eliminate
 from .entries import ExactRows
 
@@ -151,26 +151,18 @@ def exactly(
     rows: Callable[[], ExactRows], inside: np.ndarray, b: np.ndarray, left: bool = False
 ) -> np.ndarray:
     """`Transient.right` or `left`, in fractions."""
+    from flint import fmpq, fmpq_mat
+
     within("exact=True: states", len(inside), MAX_EXACT_STATES)
     if not b.size:
         return b.astype(object)
     place = {state: k for k, state in enumerate(inside.tolist())}
-    moves = [(k, place[j], p) for i, k in place.items() for j, p in rows()[i].items() if j in place]
-    moves = [(j, i, p) for i, j, p in moves] if left else moves
-    task = moves, b.reshape(len(b), -1).tolist()
-    digits = sum(p.denominator.bit_length() for _, _, p in moves)
-    if digits * len(b) * (1 + b.size / len(b) / 10) < 2e7:
-        return _flint(*task).reshape(b.shape)
-    return in_process("solving in fractions", _flint, *task).reshape(b.shape)
-
-
-def _flint(moves: list[tuple[int, int, Fraction]], b: list[list[Fraction]]) -> np.ndarray:
-    from flint import fmpq, fmpq_mat
-
     system = fmpq_mat(len(b), len(b))
-    for k in range(len(b)):
+    for state, k in place.items():
         system[k, k] = 1
-    for i, j, p in moves:
-        system[i, j] -= fmpq(p.numerator, p.denominator)
-    x = system.solve(fmpq_mat([[fmpq(v.numerator, v.denominator) for v in row] for row in b]))
-    return np.array([Fraction(int(value.p), int(value.q)) for value in x.entries()])
+        for target, p in rows()[state].items():
+            if target in place:
+                system[k, place[target]] -= fmpq(p.numerator, p.denominator)
+    right = [[fmpq(v.numerator, v.denominator) for v in row] for row in b.reshape(len(b), -1)]
+    x = (system.transpose() if left else system).solve(fmpq_mat(right))
+    return np.array([Fraction(int(v.p), int(v.q)) for v in x.entries()]).reshape(b.shape)

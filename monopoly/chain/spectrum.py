@@ -5,14 +5,10 @@ every loop of moves is as likely one way round as the other, rescaling the state
 symmetric, with entries sqrt(P[i, j] P[j, i]), and then they are not.
 """
 
-import operator
-from functools import partial
-
 import numpy as np
 from scipy import sparse
 from scipy.sparse.csgraph import breadth_first_order
 
-from .._support.waiting import in_process
 from .numbered import NumberedChain
 from .solve import dense
 
@@ -23,11 +19,10 @@ def eigenvalues(chain: NumberedChain) -> np.ndarray:
     found = []
     for members, _ in chain.classes:
         block = matrix[np.ix_(members, members)]
-        run = partial(in_process, "eigenvalues") if len(block) > 800 else operator.call
         if len(block) > 2 and _is_balanced(block):
-            found.append(run(np.linalg.eigvalsh, np.sqrt(block) * np.sqrt(block.T)))
+            found.append(np.linalg.eigvalsh(np.sqrt(block) * np.sqrt(block.T)))
         else:
-            found.append(run(np.linalg.eigvals, block))
+            found.append(np.linalg.eigvals(block))
     values = np.real_if_close(np.concatenate(found))
     return values[np.lexsort((-values.imag, -values.real, -np.abs(values).round(12)))]
 

@@ -1,5 +1,7 @@
 """Random walks on a chain."""
 
+from collections.abc import Iterator
+
 import numpy as np
 from numba import uint32
 from scipy import sparse
@@ -9,30 +11,19 @@ from .._support.streams import Stream, random_share, stream_of
 from .._support.waiting import progress
 from .alias import Alias, alias_of, draw
 
-CHUNK = 1 << 22  # steps between two chances for Ctrl-C
+PIECE = 1 << 15  # steps, which fit in the processor's cache
 
 
-def walk(matrix: sparse.csr_array, state: int, n: int, rng: np.random.Generator) -> np.ndarray:
-    """The n states that follow `state`."""
+def walk(
+    matrix: sparse.csr_array, state: int, n: int, rng: np.random.Generator
+) -> Iterator[np.ndarray]:
+    """The n states that follow `state`, a piece at a time."""
     alias = alias_of(matrix)
     stream = stream_of(rng)
-    path = np.empty(n, np.uint32)
-    for done in range(0, n, CHUNK):
-        state = _follow(alias, state, stream, path[done : done + CHUNK])
-    return path
-
-
-def visits(matrix: sparse.csr_array, state: int, n: int, rng: np.random.Generator) -> np.ndarray:
-    """How often each state comes up in that same walk, which is not kept."""
-    alias = alias_of(matrix)
-    stream = stream_of(rng)
-    counts = np.zeros(matrix.shape[0], np.int64)
-    with progress("simulating", n) as bar:
-        for done in range(0, n, CHUNK):
-            steps = min(CHUNK, n - done)
-            state = _count(alias, state, stream, steps, counts)
-            bar.update(steps)
-    return counts
+    for done in progress("simulating", range(0, max(n, 1), PIECE)):
+        path = np.empty(min(PIECE, n - done), np.int64)
+        state = _follow(alias, state, stream, path)
+        yield path
 
 
 @compiled()
@@ -42,21 +33,6 @@ def _follow(alias: Alias, start: int, stream: Stream, path: np.ndarray) -> int:
     for k in range(len(path)):
         state = draw(alias, state, stream)
         path[k] = state
-    return state
-
-
-@compiled()
-def _count(alias: Alias, state: int, stream: Stream, n: int, counts: np.ndarray) -> int:
-    """Add the n states that follow `state` to `counts`, and return the last.
-
-    Counting has a pass of its own: a store whose address is not yet known can hold up every load.
-    """
-    buffer = np.empty(1024, np.uint32)
-    for done in range(0, n, len(buffer)):
-        path = buffer[: n - done]
-        state = _follow(alias, state, stream, path)
-        for visited in path:
-            counts[visited] += 1
     return state
 
 

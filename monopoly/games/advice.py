@@ -4,17 +4,19 @@ import math
 import secrets
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING, NamedTuple
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 from scipy.special import ndtri
 
-from .. import errors
+from .. import limits
 from .._support import waiting
 from ..errors import InputError, expect, whole
 from ..rules import deeds
 from ..rules.deeds import HOTEL, Obstacle
+from ..stats import paired_interval
 from . import outcome, trades
 from .engine import acts
 from .engine.acts import Act
@@ -22,9 +24,8 @@ from .engine.state import GameState
 from .holdings import properties_named
 from .player import Player
 from .position import Position
-
-if TYPE_CHECKING:
-    from .game import Game
+from .session import Session
+from .settings import Settings
 
 TABLES = {"default": Player(), "never trading": Player(asks=None), "strong": Player.strong()}
 SLOW_TABLE = "never trading"  # whose games are so long that it plays a fifth as many
@@ -37,7 +38,7 @@ class Move(NamedTuple):
 
 
 def advise(
-    game: "Game",
+    game: Settings,
     position: Position,
     seat: int | str | None,
     games: int,
@@ -49,14 +50,14 @@ def advise(
     me = position.seat(position.to_move if seat is None else seat)
     if position.seats[me].out:
         raise InputError(f"seat: {me} is out of the game")
-    games = whole("games", games, 1, errors.MAX_GAMES)
+    games = whole("games", games, 1, limits.MAX_GAMES)
     seed = secrets.randbits(64) if seed is None else seed
     moves = _moves(game, position, me)
     tables = {name: game.replace(players=[TABLES[name]] * len(position.seats)) for name in TABLES}
     if not any(all(seated == kind for seated in game.players) for kind in TABLES.values()):
         tables[OWN_TABLE] = game
     wins: dict[str, dict[str, np.ndarray]] = {name: {} for name in moves}
-    with waiting.one_bar("trying moves", len(moves) * len(tables)) as bar:
+    with waiting.progress("trying moves", total=len(moves) * len(tables)) as bar:
         for table, seated in tables.items():
             count = math.ceil(games / 5) if table == SLOW_TABLE else games
             for name, move in moves.items():
@@ -68,7 +69,7 @@ def advise(
     for name, won in wins.items():
         row = {table: (won[table] - nothing[table]).mean() for table in tables}
         for table in tables:
-            low, high = (0, 0) if won is nothing else trades.interval(won[table] - nothing[table])
+            low, high = (0, 0) if won is nothing else paired_interval(won[table] - nothing[table])
             row |= {f"{table}, low": low, f"{table}, high": high}
         rows[name] = row
     advice = pd.DataFrame.from_dict(rows, "index", float).rename_axis("move")
@@ -78,11 +79,11 @@ def advise(
     return advice
 
 
-def _wins(game: "Game", move: Move, me: int, games: int, seed: int, rounds: int) -> np.ndarray:
+def _wins(game: Settings, move: Move, me: int, games: int, seed: int, rounds: int) -> np.ndarray:
     """For each game after a move, 1 if this seat wins it."""
-    session = game.session(seed, rounds, move.position)
+    session = Session(game, seed, rounds, move.position)
     session.order(me, move.stays)
-    return (session.play(games, None).winner.to_numpy(int, na_value=-1) == me).astype(np.int8)
+    return (session.winners(games) == me).astype(np.int8)
 
 
 def verdicts(ranked: list[dict[str, np.ndarray]]) -> list[str]:
@@ -95,7 +96,7 @@ def verdicts(ranked: list[dict[str, np.ndarray]]) -> list[str]:
     z = ndtri(1 - 0.025 / max(math.comb(len(ranked), 2) * len(best), 1))
     found = []
     for won in others:
-        gaps = [trades.interval(won[table] - best[table], z) for table in best]
+        gaps = [paired_interval(won[table] - best[table], z) for table in best]
         if any(low > 0 for low, _ in gaps):
             found.append("better at some tables")
         else:
@@ -105,7 +106,7 @@ def verdicts(ranked: list[dict[str, np.ndarray]]) -> list[str]:
     return ["tie" if "tie" in found else "best", *found]
 
 
-def _moves(game: "Game", position: Position, me: int) -> dict[str, Move]:
+def _moves(game: Settings, position: Position, me: int) -> dict[str, Move]:
     """What the seat can do with its cash. The first is to do nothing."""
     bench = _Bench(game, position, me)
     stays = True if bench.game.players[me].in_jail else None
@@ -139,8 +140,8 @@ def _building(bench: "_Bench", streets: tuple[int, ...]) -> Iterator[tuple[int, 
 class _Bench:
     """A position in the engine, where acts can be tried under the rule book."""
 
-    def __init__(self, game: "Game", start: Position, seat: int) -> None:
-        self._session = game.replace(players=len(start.seats)).session(0, 0, start)
+    def __init__(self, game: Settings, start: Position, seat: int) -> None:
+        self._session = Session(game.replace(players=len(start.seats)), 0, 0, start)
         self._seat = seat
         self.game: GameState = self._session.opening[0]
 
@@ -161,7 +162,13 @@ class _Bench:
 
 
 def most_worth_paying(
-    game: "Game", position: Position, seat: int | str, name: str, games: int, seed: int, rounds: int
+    game: Settings,
+    position: Position,
+    seat: int | str,
+    name: str,
+    games: int,
+    seed: int,
+    rounds: int,
 ) -> tuple[pd.DataFrame, int]:
     """By table, the price at which a deed stops helping a seat, with its interval; and its rival.
 
@@ -177,26 +184,24 @@ def most_worth_paying(
     label = board.labels[square]
     rival = held[square].seat if square in held else _keenest(game, position, me, square)
 
-    def outcomes(price: float) -> tuple[Position, Position]:
+    def gain(seated: Settings, count: int, price: float) -> pd.Series:
         if square in held:
-            return position, position.trade(me, rival, takes=label, pays=price, board=board)
-        return _sold(position, rival, label, price), _sold(position, me, label, price)
+            without = position
+            with_it = position.trade(me, rival, takes=label, pays=price, board=board)
+        else:
+            without = _sold(position, rival, label, price)
+            with_it = _sold(position, me, label, price)
+        return trades.against(seated, without, count, seed, rounds)(with_it).loc[me]
 
     rows = {}
-    with waiting.one_bar("trying prices", len(TABLES)) as bar:
-        for table, player in TABLES.items():
-            seated = game.replace(players=[player] * len(position.seats))
-            count = -(-games // (20 if table == SLOW_TABLE else 4))
-
-            def gain(price: float, seated: "Game" = seated, count: int = count) -> pd.Series:
-                return seated.compare(*outcomes(price), count, seed, rounds).loc[me]
-
-            rows[table] = trades.limit(gain, position.seats[me].cash)
-            bar.update()
+    for table, player in waiting.progress("trying prices", TABLES.items()):
+        seated = game.replace(players=[player] * len(position.seats))
+        count = math.ceil(games / (20 if table == SLOW_TABLE else 4))
+        rows[table] = trades.limit(partial(gain, seated, count), 0, position.seats[me].cash)
     return pd.DataFrame.from_dict(rows, "index", columns=["price", "low", "high"]), rival
 
 
-def _keenest(game: "Game", position: Position, me: int, square: int) -> int:
+def _keenest(game: Settings, position: Position, me: int, square: int) -> int:
     """The opponent who holds most of a square's group; of those, the richest."""
     group = deeds.table(game.model.board).group
     held = position.holdings(game.model.board)

@@ -1,9 +1,11 @@
 """From the names in a position to the deeds of a board, and whether the rules allow them."""
 
+from collections import Counter
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..board import Board
+from ..board.names import narrowest
 from ..errors import InputError, all_at_once
 from ..rules import deeds
 from ..rules.deeds import HOTEL, Obstacle
@@ -56,7 +58,7 @@ def check_names(board: Board, seats: Sequence[Seat]) -> None:
                     attempt(properties_named, board, name, f"seat {k}, {field}")
 
 
-def properties_named(board: Board, name: Any, place: str) -> tuple[int, ...]:
+def properties_named(board: Board, name: object, place: str) -> tuple[int, ...]:
     """The squares of a group, or of one property."""
     squares = board.positions(name, place, among=board.properties)
     if squares[0] not in board.properties:
@@ -77,15 +79,13 @@ def _holdings_of(board: Board, seat: Seat, number: int) -> dict[int, Holding]:
 
 
 def _buildings(board: Board, seat: Seat, place: str) -> dict[int, int]:
-    """A seat's buildings, by square. A street that is named overrides its group."""
-    named: dict[tuple[int, ...], int] = {}
-    for name, level in seat.owns.items():
-        squares = properties_named(board, name, f"{place}, owns")
-        if squares in named:
-            raise InputError(f"{board.labels[squares[0]]} is held twice, by {place}")
-        named[squares] = HOTEL if level == "hotel" else int(level)
-    groups_first = sorted(named, key=len, reverse=True)
-    return {i: named[squares] for squares in groups_first for i in squares}
+    """A seat's buildings, by square."""
+    squares = {name: properties_named(board, name, f"{place}, owns") for name in seat.owns}
+    for twice, count in Counter(squares.values()).items():
+        if count > 1:
+            raise InputError(f"{board.labels[twice[0]]} is held twice, by {place}")
+    levels = {i: seat.owns[name] for i, name in narrowest(squares, squares.__getitem__).items()}
+    return {i: HOTEL if level == "hotel" else int(level) for i, level in levels.items()}
 
 
 def _check_buildings(

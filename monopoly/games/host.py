@@ -9,57 +9,23 @@ from typing import Any
 import numpy as np
 
 from ..errors import InputError, brief
-from ..model import Model
-from ..simulate.piles import Piles
-from . import outcome
-from .engine import acts
 from .engine.asking import Question
-from .holdings import properties_named
-from .position import Position
-from .strategy import Entrant, Offer, Strategy, own_decisions
+from .live import LiveGame, Offer
+from .strategy import Entrant, Strategy, own_decisions
 from .view import View
 
 QUESTIONS = list(Question)
 SEAT_AT_FAULT = "seat_at_fault"  # an attribute of an exception that a strategy has raised
 
 
-class Host:
-    """For the games that are played in one `box`. Its arrays look straight into that GameState."""
+class Host(LiveGame):
+    """It puts the engine's questions to the strategies among the `entrants`."""
 
-    def __init__(
-        self,
-        model: Model,
-        entrants: Sequence[Entrant],
-        start: Position,
-        box: np.ndarray,
-        piles: Piles,
-        seed: int,
-    ) -> None:
-        self.model = model
-        self.box = box
-        self.seats = len(entrants)
+    def __init__(self, entrants: Sequence[Entrant], *game: Any) -> None:
+        super().__init__(*game)
         self._entrants: Sequence[Any] = entrants
-        self._start = start
-        self._piles = piles
-        self._seed = seed
         self._answers_offers = ["accepts" in own_decisions(entrant) for entrant in entrants]
-        self._game = -1
         self._copies: dict[int, Strategy] = {}
-        self._generators: dict[int, random.Random] = {}
-
-        deeds = box["deeds"][0, : len(model.board.properties)]
-        self.names = [model.board.labels[square] for square in deeds["square"]]
-        self.prices = [model.board.squares[square].price or 0 for square in deeds["square"]]
-        self.owners = deeds["owner"]
-        self.buildings = deeds["buildings"]
-        self.mortgaged = deeds["mortgaged"]
-        self._numbers = {name: number for number, name in enumerate(self.names)}
-        players = box["players"][0, : self.seats]
-        self.out = players["out"]
-        self.squares = players["square"]
-        self.cash = box["cash"][0]
-        self.rounds = box["rounds"]
-        self._mover = box["mover"]
 
     def __call__(self, game: int, number: int, seat: int, deed: int, price: float) -> float:
         """Answer one of the engine's questions, which is given by its `number`."""
@@ -79,38 +45,6 @@ class Host:
         if self._answers_offers[seat]:
             return self._ask(seat, Question.ACCEPTS, offer) == 1
         return self.usually_accepts(seat, offer)
-
-    def usually_accepts(self, seat: int, offer: Offer) -> bool:
-        gains = self.deeds(offer.gives)
-        loses = self.deeds(offer.takes)
-        if (self.owners[loses] != seat).any():
-            raise InputError(f"the offer takes deeds that seat {seat} does not own")
-        return acts.usually_accepts(self.box, seat, gains, loses, float(offer.pays))
-
-    def deed(self, name: Any) -> int:
-        """The engine's number for a property."""
-        if isinstance(name, str) and name in self._numbers:
-            return self._numbers[name]
-        squares = properties_named(self.model.board, name, "square")
-        if len(squares) > 1:
-            raise InputError(f"square: {name!r} is a group; name one of its properties")
-        return self._numbers[self.model.board.labels[squares[0]]]
-
-    def deeds(self, names: Sequence[Any]) -> np.ndarray:
-        return np.array([self.deed(name) for name in names], np.int64)
-
-    def position(self, turn_is_to_come: bool) -> Position:
-        """A position stands between turns. So unless the mover has yet to roll, the next moves."""
-        to_move = (self._mover.item() + (not turn_is_to_come)) % self.seats
-        while self.out[to_move]:
-            to_move = (to_move + 1) % self.seats
-        return outcome.position(self.model, self.box[0], self._piles, self._start, to_move)
-
-    def generator(self, seat: int) -> random.Random:
-        """A seat's own random numbers, which the seed and the game's number fix."""
-        if seat not in self._generators:
-            self._generators[seat] = random.Random(f"{self._seed} {self._game} {seat}")
-        return self._generators[seat]
 
     def _ask(self, seat: int, question: Question, *arguments: Any) -> float:
         view = View(self, seat, question)

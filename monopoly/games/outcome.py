@@ -1,5 +1,6 @@
 """Reading off the engine what happened: a game's story, and the position that it has reached."""
 
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -8,15 +9,15 @@ import pandas as pd
 from ..board import Card
 from ..model import Model
 from ..rules.deeds import HOTEL
+from ..rules.moves import Moves
 from ..rules.state import State
 from ..simulate.piles import Piles, numbered_cards
 from ..simulate.tables import rule_cards
 from .engine.state import BANK, NO_SQUARE, NOBODY, POT, GameState, PlayerState
 from .engine.story import NO_DETAIL, Event, Line
 from .holdings import Holding
-from .position import Position, Seat
-from .remembered import remembered
-from .setup import both_policies
+from .position import Position
+from .seat import Seat
 
 ACCOUNTS = {BANK: "bank", POT: "pot", NOBODY: None}
 
@@ -29,7 +30,7 @@ def story(model: Model, lines: list[Line]) -> pd.DataFrame:
     payers = [ACCOUNTS.get(line.payer, line.payer) for line in lines]
     payees = [ACCOUNTS.get(line.payee, line.payee) for line in lines]
     amounts = [np.nan if line.payer == NOBODY else line.amount for line in lines]
-    cards = _card_texts(model)
+    cards = _card_texts(*model.both_policies)
     return pd.DataFrame(
         {
             "turn": np.array([line.turn for line in lines], np.int64),
@@ -44,12 +45,12 @@ def story(model: Model, lines: list[Line]) -> pd.DataFrame:
     )
 
 
-@remembered
-def _card_texts(model: Model) -> dict[str | None, list[str]]:
+@lru_cache(8)
+def _card_texts(leave: Moves, stay: Moves) -> dict[str | None, list[str]]:
     """[deck's name][card]. Those that a user's rules answer with are under None."""
-    board = model.board
+    board = leave.board
     decks: dict[str | None, list[Card]] = dict(zip(board.decks, numbered_cards(board), strict=True))
-    decks[None] = rule_cards(*both_policies(model))
+    decks[None] = rule_cards(leave, stay)
     return {name: [board.describe(card) for card in cards] for name, cards in decks.items()}
 
 
@@ -110,6 +111,6 @@ def _seat(
 def _square(model: Model, player: PlayerState) -> str | State:
     if not player.in_jail:
         return model.board.labels[player.square]
-    leave, stay = both_policies(model)
+    leave, stay = model.both_policies
     attempts = (leave.states + stay.states)[player.state].attempts
     return State("In Jail", attempts=attempts) if attempts else "In Jail"

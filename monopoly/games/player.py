@@ -4,7 +4,8 @@ import dataclasses
 from typing import Any
 
 from .._support.frozen import settle
-from ..errors import MAX_STEPS, choice, money, replaced, whole
+from ..errors import choice, money, replaced, whole
+from ..limits import MAX_STEPS
 from ..rules.deeds import HOTEL
 
 JAIL = ("leave", "stay", "weigh")

@@ -1,19 +1,27 @@
 """A moment in a whole game: who has what, and whose turn it is."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, fields, replace
 from pathlib import Path
 from typing import Any
 
+import tomlkit
+
 from .._support.frozen import settle
+from .._support.text import PathLike
 from ..board import Board
-from ..errors import MAX_PLAYERS, InputError, expect, flag, money, unknown, whole
-from ..io import position_file
-from ..io.files import PathLike, decode, naming, read_bytes, warn_of_guess, write_bytes
+from ..board.names import narrowest
+from ..errors import InputError, expect, flag, money, unknown, whole
+from ..io import toml
+from ..io.files import decode, naming, read_bytes
+from ..limits import MAX_PLAYERS
 from ..rules.state import State
-from .handing_over import hand_over
-from .holdings import Holding, holdings
+from .holdings import Holding, holdings, properties_named
 from .seat import Seat, listed_names
+
+VERSION = 1  # of the file format
+SEATS = ("seats", "seat", "players", "player")  # what a file may call them
 
 
 @dataclass(frozen=True)
@@ -67,21 +75,21 @@ class Position:
         >>> mp.Position.read(p.write("table.toml")) == p
         True
         """
-        source, guessed = decode(read_bytes(path), path, encoding)
         with naming(path):
-            document = position_file.read(source)
-            seats = [_read_seat(k, given) for k, given in enumerate(document.pop("seats"))]
-            warn_of_guess(guessed, [name for seat in seats for name in (seat.name, *seat.owns)])
-            return cls(seats, **document)
+            document = toml.as_table("", toml.parse(decode(read_bytes(path), encoding)))
+            version = document.pop("version", VERSION)
+            if version != VERSION or isinstance(version, bool):
+                raise InputError(f"version: {version!r} is not {VERSION}, the one that we read")
+            document = toml.as_table("", document, ["to_move", "pot", "uneven", *SEATS])
+            tables = [each for key in SEATS for each in toml.as_list(key, document.pop(key, []))]
+            return cls([_read_seat(k, table) for k, table in enumerate(tables)], **document)
 
     def write(self, path: PathLike, overwrite: bool = False) -> Path:
         """Save the position as TOML. `read` has an example."""
-        if Path(path).suffix.lower() != ".toml":
-            raise InputError(f"{path}: a position is saved as TOML, so its name must end in .toml")
-        tables = [_written_seat(seat) for seat in self.seats]
         rare = {key: value for key in ("pot", "uneven") if (value := getattr(self, key))}
-        source = position_file.write({"to_move": self.to_move} | rare, tables)
-        return write_bytes(path, source.encode(), overwrite)
+        seats = [_written_seat(seat) for seat in self.seats]
+        document = {"version": VERSION, "to_move": self.to_move, **rare, "seats": seats}
+        return toml.write(path, tomlkit.dumps(document), overwrite)
 
     def holdings(self, board: Board | PathLike) -> dict[int, Holding]:
         """By square, each deed that is held. Refuses what the rules could not have led to.
@@ -114,9 +122,9 @@ class Position:
         board = None if board is None else _board(board)
         seats = list(self.seats)
         for name in listed_names("gives", gives):
-            seats[a], seats[b] = hand_over(seats[a], seats[b], name, board, f"seat {a}")
+            seats[a], seats[b] = _hand_over(seats[a], seats[b], name, board, f"seat {a}")
         for name in listed_names("takes", takes):
-            seats[b], seats[a] = hand_over(seats[b], seats[a], name, board, f"seat {b}")
+            seats[b], seats[a] = _hand_over(seats[b], seats[a], name, board, f"seat {b}")
         for k, change in ((a, -pays), (b, pays)):
             if seats[k].cash + change < 0:
                 raise InputError(f"pays: seat {k} has {seats[k].cash:,}, so cannot pay {-change:,}")
@@ -124,17 +132,58 @@ class Position:
         return replace(self, seats=seats)
 
 
+def _hand_over(
+    giver: Seat, taker: Seat, name: object, board: Board | None, place: str
+) -> tuple[Seat, Seat]:
+    """Both seats, after a deed or group has gone from one to the other with any mortgage."""
+    board = board or _edition_that_knows([name, *giver.owns, *giver.mortgaged])
+
+    def deeds(word: object) -> list[str]:
+        if board is None:  # go by the words alone
+            return [str(word).casefold()]
+        return [board.labels[i] for i in properties_named(board, word, place)]
+
+    def divide(entries: Mapping[object, Any]) -> tuple[dict[object, Any], dict[object, Any]]:
+        """Those that stay, and those that go. A group is spelt out only if it is broken up."""
+        stay: dict[object, Any] = {}
+        go: dict[object, Any] = {}
+        for deed, word in narrowest(entries, deeds).items():
+            is_broken_up = len({each in going for each in deeds(word)}) > 1
+            side = go if deed in going else stay
+            side[deed if is_broken_up else word] = entries[word]
+        return stay, go
+
+    going = set(deeds(name))
+    if missing := going - narrowest(giver.owns, deeds).keys():
+        holds = ", ".join(map(str, giver.owns)) or "nothing"
+        raise InputError(f"{place} does not hold {min(missing)}; it holds {holds}")
+    kept, given = divide(giver.owns)
+    kept_mortgages, given_mortgages = divide(dict.fromkeys(giver.mortgaged))
+    if built := [word for word, buildings in given.items() if buildings]:
+        raise InputError(f"{place}: {built[0]} has buildings, which must be sold before a trade")
+    mortgages = [*taker.mortgaged, *given_mortgages]
+    taker = replace(taker, owns={**taker.owns, **given}, mortgaged=mortgages)
+    return replace(giver, owns=kept, mortgaged=list(kept_mortgages)), taker
+
+
+def _edition_that_knows(names: list[object]) -> Board | None:
+    for board in map(Board.read, ("us", "uk")):
+        with suppress(InputError):
+            if all(properties_named(board, name, "") for name in names):
+                return board
+    return None
+
+
 def _board(board: Board | PathLike) -> Board:
     return board if isinstance(board, Board) else Board.read(board)
 
 
-def _read_seat(number: int, given: dict[str, Any]) -> Seat:
-    try:
+def _read_seat(number: int, table: object) -> Seat:
+    with naming(f"seat {number}"):
+        given = toml.as_table("", table, [*(field.name for field in fields(Seat)), "misses"])
         if "cash" not in given and not given.get("out"):
             raise InputError("cash: is missing")
         return Seat(**given)
-    except InputError as error:
-        raise InputError(f"seat {number}, {error}") from None
 
 
 def _written_seat(seat: Seat) -> dict[str, Any]:
@@ -144,7 +193,7 @@ def _written_seat(seat: Seat) -> dict[str, Any]:
         if getattr(seat, field.name) != getattr(Seat(), field.name):
             table[field.name] = getattr(seat, field.name)
     if seat.owns:
-        table["owns"] = {str(name): level for name, level in seat.owns.items()}
+        table["owns"] = toml.one_line({str(name): level for name, level in seat.owns.items()})
     if isinstance(seat.square, State):
         table["square"] = seat.square.square
         if seat.square.attempts is not None:

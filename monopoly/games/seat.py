@@ -6,7 +6,8 @@ from numbers import Integral
 from typing import Any
 
 from .._support.frozen import FrozenMap, settle
-from ..errors import MAX_CARDS, MAX_RUN, InputError, brief, flag, money, text, whole
+from ..errors import InputError, brief, flag, money, text, whole
+from ..limits import MAX_CARDS, MAX_RUN
 from ..rules.deeds import HOTEL
 from ..rules.naming import Start
 from ..rules.state import State
@@ -21,7 +22,7 @@ def listed_names(place: str, names: Any) -> tuple[Any, ...]:
     for name in given:
         if not isinstance(name, str | Integral):
             raise InputError(f"{place}: {brief(name)} is not the name of a property or a group")
-    return given
+    return tuple(name if isinstance(name, str) else int(name) for name in given)
 
 
 @dataclass(frozen=True)
@@ -48,6 +49,8 @@ class Seat:
             square = self.square.square if isinstance(self.square, State) else self.square
             attempts = whole("misses", misses, 0, MAX_RUN)
             settle(self, square=State("In Jail" if square is None else square, attempts=attempts))
+        if isinstance(self.square, Integral):
+            settle(self, square=int(self.square))
         owns = self.owns
         if not isinstance(owns, Mapping):
             owns = dict.fromkeys(listed_names("owns", owns), 0)

@@ -3,7 +3,6 @@
 import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -11,52 +10,61 @@ import pandas as pd
 from .._support import waiting
 from .._support.compiled import announcing
 from .._support.interrupts import stopping_gently
-from ..errors import InputError
+from ..errors import InputError, expect, whole
+from ..limits import MAX_GAMES, MAX_ROUNDS
 from ..simulate.piles import Piles
 from . import outcome, setup
 from .engine import acts, asking, story
+from .engine.equipment import equipment_of
 from .engine.play import RESULTS, Series, play_games
 from .engine.state import NOBODY, GameState
 from .host import Host
 from .position import Position
-from .strategy import Entrant, own_decisions
-
-if TYPE_CHECKING:
-    from .game import Game
+from .seat import Seat
+from .settings import Settings
+from .strategy import own_decisions
 
 COMPILING = "Compiling the game. This takes up to a minute, and is then cached."
 ACTS = (acts.attempt, acts.swap, acts.usual_answer, acts.usually_accepts)
 
 
 class Session:
-    """Its arguments have been checked by `Game`."""
+    """The engine, ready to play from `start`; by default, from the usual opening."""
 
     def __init__(
-        self,
-        settings: "Game",
-        players: tuple[Entrant, ...],
-        start: Position,
-        seed: int | None,
-        rounds: int,
+        self, settings: Settings, seed: int | None, rounds: int, start: Position | None
     ) -> None:
+        players = settings.players
+        start = Position([Seat(settings.cash)] * len(players)) if start is None else start
+        expect("start", start, Position)
+        if len(start.seats) != len(players):
+            if any(player != players[0] for player in players):
+                raise InputError(
+                    f"start: has {len(start.seats)} seats, and the game {len(players)} players"
+                )
+            players = players[:1] * len(start.seats)
+        rounds = whole("rounds", rounds, 0, MAX_ROUNDS)
         self.model = settings.model
         self.players = players
         self.start = start
         self.in_python = any(map(own_decisions, players))
-        self.equipment = setup.equipment(self.model, settings.decks, len(players))
+        self.equipment = equipment_of(
+            *self.model.both_policies, settings.decks == "piles", len(players)
+        )
         jail_cards = np.array([seat.jail_cards for seat in start.seats], np.int64)
         printed = self.equipment.piles.is_jail_card.sum()
         if settings.decks == "piles" and jail_cards.sum() > printed:
             raise InputError(f"jail_cards: {jail_cards.sum()} are held, of only {printed}")
-        self.seed = secrets.randbits(64) if seed is None else seed
+        self.seed = secrets.randbits(64) if seed is None else whole("seed", seed, 0, 2**128)
         key = np.random.SeedSequence(self.seed).generate_state(4, np.uint64)
         self.series = Series(key, 0, rounds, jail_cards)
         self.opening = setup.opening(settings, players, start)
-        with announcing(play_games, COMPILING):  # in this thread, where Ctrl-C can stop it
+        with announcing(COMPILING, play_games):  # in this thread, where Ctrl-C can stop it
             self._run(0, _room_for_results(0), waiting.new_signal())
 
     def play(self, count: int, threads: int | None) -> pd.DataFrame:
         """A row for each of the first so many games."""
+        count = whole("games", count, 1, MAX_GAMES)
         results = _room_for_results(count)
         share = 100 if self.in_python else max(count // 64, 500)  # of the games, for one task
 
@@ -65,14 +73,21 @@ class Session:
             self._run(first, part, signal)
             results[:, first : first + share] = part
 
-        bar = waiting.progress("playing", count)
+        bar = waiting.progress("playing", total=count)
         if self.in_python:  # which runs in this thread, where a debugger and Ctrl-C can reach it
-            waiting.in_turn(work, range(0, count, share), bar)
+            with bar:
+                for first in range(0, count, share):
+                    work(first, waiting.new_signal())
+                    bar.update(min(share, count - first))
         else:
             waiting.in_threads(work, range(0, count, share), threads, bar)
         columns = dict(zip(RESULTS, results, strict=True))
         columns["winner"] = pd.arrays.IntegerArray(columns["winner"], columns["winner"] == NOBODY)
         return pd.DataFrame(columns, pd.RangeIndex(count, name="game"), copy=False)
+
+    def winners(self, count: int) -> np.ndarray:
+        """Each game's winner. The number of seats stands for nobody."""
+        return self.play(count, None).winner.to_numpy(int, na_value=len(self.players))
 
     def order(self, seat: int, stays: bool | None) -> None:
         """Keep a seat from managing until the others have moved, and settle whether it `stays`."""
@@ -106,15 +121,15 @@ class Session:
         series = self.series._replace(first=first)
         hosting = self._hosting(box, equipment.piles) if self.in_python else nullcontext()
         with hosting, stopping_gently(lambda: signal.put(waiting.STOP, 1)):
-            play_games(box, setup.changing_part(box), equipment, series, results, signal)
+            play_games(box, box.view(np.uint64), equipment, series, results, signal)
         return game, equipment.piles
 
     @contextmanager
     def _hosting(self, box: np.ndarray, piles: Piles) -> Iterator[None]:
         """Inside it, the engine's questions go to the strategies."""
-        before = asking.host.set(Host(self.model, self.players, self.start, box, piles, self.seed))
+        before = asking.host.set(Host(self.players, self.model, self.start, box, piles, self.seed))
         try:
-            with announcing(ACTS, "Compiling a strategy's acts. This too is then cached."):
+            with announcing("Compiling a strategy's acts. This too is then cached.", *ACTS):
                 yield
         finally:
             asking.host.reset(before)

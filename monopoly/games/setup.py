@@ -1,6 +1,7 @@
 """Laying out a game for the engine: the board, the bank, the players and their deeds."""
 
-from typing import TYPE_CHECKING, Any, cast
+from functools import lru_cache
+from typing import cast
 
 import numpy as np
 
@@ -15,31 +16,14 @@ from ..rules.moves import Moves
 from ..rules.naming import Start, find_square, find_state
 from ..rules.state import State
 from .engine import play, sets
-from .engine.equipment import Equipment, equipment_of
 from .engine.state import BANK, NO_DEED, NOBODY, POT, Estimates, GameState, Habits, JailPolicy
 from .player import Player
 from .position import Position
-from .remembered import remembered
+from .settings import Settings
 from .strategy import Entrant, habits_of, own_decisions
 
-if TYPE_CHECKING:
-    from .game import Game
 
-
-@remembered
-def both_policies(model: Model) -> tuple[Moves, Moves]:
-    """The moves of a piece that leaves jail at once, and of one that stays."""
-    other = model.replace(jail="stay" if model.jail == "leave" else "leave")
-    return (model.moves, other.moves) if model.jail == "leave" else (other.moves, model.moves)
-
-
-@remembered
-def equipment(model: Model, decks: str, players: int) -> Equipment:
-    """It is shared, so play with a copy."""
-    return equipment_of(*both_policies(model), decks == "piles", players)
-
-
-def opening(settings: "Game", players: tuple[Entrant, ...], start: Position) -> np.ndarray:
+def opening(settings: Settings, players: tuple[Entrant, ...], start: Position) -> np.ndarray:
     """An array of one GameState, which stands at `start`."""
     model = settings.model
     holdings = _holdings(settings, start)  # first, since it checks all the names at once
@@ -48,19 +32,12 @@ def opening(settings: "Game", players: tuple[Entrant, ...], start: Position) -> 
     _set_house_rules(game, settings, start)
     _seat_players(game, model, players, start)
     if any(habits_of(player).jail == "weigh" for player in players):
-        game.jail_break_even = _break_even(model)
+        game.jail_break_even = _break_even(model.replace(jail="leave"), model.replace(jail="stay"))
     play.deal(box, len(model.board.properties), holdings)
     return box
 
 
-def changing_part(box: np.ndarray) -> np.ndarray:
-    """The memory of the GameState in `box`, up to its first field that no game changes."""
-    fields: Any = box.dtype.fields
-    _, offset = fields["salary"]
-    return box.view(np.uint8)[:offset].view(np.uint64)
-
-
-@remembered
+@lru_cache(8)
 def _unsold(model: Model) -> np.ndarray:
     """An array of one GameState, with the board's deeds and nobody seated."""
     board = model.board
@@ -118,7 +95,7 @@ def _print_deeds(game: GameState, board: Board, printed: deeds.Deeds) -> None:
         deed.owner = NOBODY
 
 
-def _set_house_rules(game: GameState, settings: "Game", start: Position) -> None:
+def _set_house_rules(game: GameState, settings: Settings, start: Position) -> None:
     if start.pot and not settings.jackpot:
         raise InputError("pot: the position has one, but the game has no jackpot")
     board = settings.model.board
@@ -137,7 +114,7 @@ def _set_house_rules(game: GameState, settings: "Game", start: Position) -> None
 def _seat_players(
     game: GameState, model: Model, players: tuple[Entrant, ...], start: Position
 ) -> None:
-    leave, stay = both_policies(model)
+    leave, stay = model.both_policies
     game.seats = len(players)
     game.players_left = sum(not seat.out for seat in start.seats)
     game.first = int(start.to_move)
@@ -184,7 +161,7 @@ def _copy_habits(habits: Habits, player: Player, model: Model) -> None:
     habits.jail = JailPolicy[(player.jail or model.jail).upper()]
 
 
-@remembered
+@lru_cache(8)
 def _estimates(model: Model, rolls: int | None) -> Estimates:
     """What a player expects who goes by the first so many rolls, or by the steady state."""
     game = cast(GameState, _unsold(model).copy()[0])
@@ -205,7 +182,7 @@ def _estimates(model: Model, rolls: int | None) -> Estimates:
     return estimates
 
 
-def _holdings(settings: "Game", start: Position) -> np.ndarray:
+def _holdings(settings: Settings, start: Position) -> np.ndarray:
     """The rows that `play.deal` takes. Refuses more buildings than the bank has."""
     board = settings.model.board
     holdings = start.holdings(board)
@@ -219,12 +196,10 @@ def _holdings(settings: "Game", start: Position) -> np.ndarray:
     return np.array(rows, np.int64).reshape(-1, 4)
 
 
-@remembered
-def _break_even(model: Model) -> float:
+@lru_cache(8)
+def _break_even(leave: Model, stay: Model) -> float:
     """Chapter 9's rule, per roll: the income that staying loses, over the share of rent saved."""
-    leave = model.replace(jail="leave")
-    stay = model.replace(jail="stay")
-    properties = list(model.board.properties)
+    properties = list(leave.board.properties)
     rolls_if_leaving = leave.steady_state("turn", "stops").sum()  # in a turn
     rolls_if_staying = stay.steady_state("turn", "stops").sum()
     leaving = money.charging_shares(leave)[properties].sum() * rolls_if_leaving

@@ -1,24 +1,12 @@
 """A player of the user's own, written in ordinary Python. docs/strategies.md is the manual."""
 
-from typing import TYPE_CHECKING, NamedTuple
-
 from .._support.overrides import check_all_are_called, overridden
 from ..errors import InputError, brief, expect
+from .live import Offer
 from .player import Player
-
-if TYPE_CHECKING:
-    from .view import View
+from .view import View
 
 DECISIONS = ("buys", "bid", "stays_in_jail", "accepts", "manages")
-
-
-class Offer(NamedTuple):
-    """Another `seat` proposes that it `gives` some deeds, `takes` some, and `pays` you."""
-
-    seat: int
-    gives: tuple[str, ...]
-    takes: tuple[str, ...]
-    pays: float  # if it is negative, you pay
 
 
 class Strategy:
@@ -38,23 +26,23 @@ class Strategy:
 
     usual = Player()
 
-    def buys(self, view: "View", square: str) -> bool:
+    def buys(self, view: View, square: str) -> bool:
         """Whether to buy the square that it has landed on, at the list price."""
         return view.usual_answer("buys", square) == 1
 
-    def bid(self, view: "View", square: str) -> float:
+    def bid(self, view: View, square: str) -> float:
         """The most that it would pay at an auction."""
         return view.usual_answer("bid", square)
 
-    def stays_in_jail(self, view: "View") -> bool:
+    def stays_in_jail(self, view: View) -> bool:
         """Whether to try for doubles, instead of paying at once."""
         return view.usual_answer("stays_in_jail") == 1
 
-    def accepts(self, view: "View", offer: Offer) -> bool:
+    def accepts(self, view: View, offer: Offer) -> bool:
         """Whether to take another player's offer."""
         return view.usually_accepts(offer)
 
-    def manages(self, view: "View") -> None:
+    def manages(self, view: View) -> None:
         """After its turn: build, sell, mortgage, lift and make offers, through the view."""
         view.usual_answer("manages")
 

@@ -1,17 +1,21 @@
 """Many strategies and players against one another, in rotating seats."""
 
 import math
+import secrets
 import warnings
 from collections.abc import Mapping
 from itertools import permutations
-from typing import Any
 
 import numpy as np
 import pandas as pd
+from tqdm import tqdm
 
 from .._support import waiting
-from ..errors import MAX_ENTRANTS, MAX_GAMES, MAX_ROUNDS, InputError, expect, random_seed, whole
-from .game import Game, shares
+from ..errors import InputError, expect, random_seed, whole
+from ..limits import MAX_ENTRANTS, MAX_GAMES, MAX_ROUNDS
+from ..stats import shares
+from .game import Game
+from .host import SEAT_AT_FAULT
 from .strategy import Entrant, check_entrant
 
 AT_A_TABLE = 10  # games at the least, since seating a table costs about as much as playing those
@@ -48,8 +52,8 @@ def tournament(
 
     field = dict(entrants)
     left_out = {}
-    seed = np.random.SeedSequence(random_seed(seed)).entropy  # type: ignore[assignment]
-    with waiting.one_bar("tournament", games) as bar:
+    seed = secrets.randbits(64) if seed is None else random_seed(seed)
+    with waiting.progress("tournament", total=games) as bar:
         while len(field) > 1:
             try:
                 table = _play(field, game, games, rounds, np.random.default_rng(seed), bar)
@@ -70,10 +74,8 @@ def _play(
     games: int,
     rounds: int,
     rng: np.random.Generator,
-    bar: Any,
+    bar: tqdm,
 ) -> pd.DataFrame:
-    from .host import SEAT_AT_FAULT  # which loads numba
-
     for name, entrant in field.items():
         try:
             check_entrant(name, entrant)

@@ -4,85 +4,60 @@ A seed fixes each seat's throws and the order of the cards, so two positions dif
 luck than two separate runs would.
 """
 
+import secrets
 from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
-Z = 1.959963984540054  # 95% of a normal distribution lies within so many standard deviations
-ENOUGH = 100  # games that differ, from which the normal interval is trusted
-GRID = 7
+from ..errors import InputError, expect
+from ..stats import paired_interval
+from .position import Position
+from .session import Session
+from .settings import Settings
+
+GRID = 7  # prices that are tried first
 HALVINGS = 3
 
 
-def compare(before: np.ndarray, after: np.ndarray, seats: int) -> pd.DataFrame:
-    """From the winners of the same games, played from two positions; `seats` stands for none."""
-    rows = []
-    for seat in range(seats + 1):
-        won_before = before == seat
-        won_after = after == seat
-        change = 1.0 * won_after - won_before
-        rows.append((won_before.mean(), won_after.mean(), change.mean(), *interval(change)))
-    return pd.DataFrame(rows, seat_index(seats), ["before", "after", "change", "low", "high"])
+def against(
+    settings: Settings, before: Position, games: int, seed: int | None, rounds: int
+) -> Callable[[Position], pd.DataFrame]:
+    """A function that compares any position with `before`, which is played only once."""
+    expect("before", before, Position)
+    seed = secrets.randbits(64) if seed is None else seed
+    seats = len(before.seats)
+    winners = Session(settings, seed, rounds, before).winners(games)
 
+    def compare(after: Position) -> pd.DataFrame:
+        expect("after", after, Position)
+        if len(after.seats) != seats:
+            raise InputError(f"after: has {len(after.seats)} seats, and before has {seats}")
+        new_winners = Session(settings, seed, rounds, after).winners(games)
+        rows = []
+        for seat in range(seats + 1):
+            won_before = winners == seat
+            won_after = new_winners == seat
+            change = 1.0 * won_after - won_before
+            rows.append(
+                (won_before.mean(), won_after.mean(), change.mean(), *paired_interval(change))
+            )
+        return pd.DataFrame(rows, seat_index(seats), ["before", "after", "change", "low", "high"])
 
-def interval(change: np.ndarray, z: float = Z) -> tuple[float, float]:
-    """The 95% interval for the mean of changes that are each -1, 0 or 1.
-
-    The normal interval fails when few games differ, and has no width when none does. Then we add
-    one game that changed each way: Bonett and Price, "Adjusted Wald Confidence Interval for a
-    Difference of Binomial Proportions Based on Paired Data", 2012.
-    """
-    if np.count_nonzero(change) < ENOUGH or change.min() == change.max():
-        change = np.append(change, [-1, 1])
-    margin = z * change.std() / len(change) ** 0.5
-    return max(change.mean() - margin, -1), min(change.mean() + margin, 1)
+    return compare
 
 
 def seat_index(seats: int) -> pd.Index:
     return pd.Index([*range(seats), "unfinished"], name="seat")
 
 
-def prices(
-    at: Callable[[float], pd.DataFrame], buyer: int, seller: int, least: float, most: float
-) -> pd.DataFrame:
-    """The prices from `least` to `most` at which both gain. `at(price)` gives `compare`'s table.
+def limit(gain: Callable[[float], pd.Series], least: float, most: float) -> list[float]:
+    """The highest price from `least` to `most` at which a buyer still gains; and its interval.
 
-    The seller's gain rises with the price and the buyer's falls. We try a grid of prices, and then
-    more where either gain passes zero. Noise alone would make a narrow range, so there is none
-    unless at some price both intervals are clear of zero.
+    `gain(price)` is the buyer's row of a comparison. We try a grid of prices, and then halve the
+    step in which the gain passes zero.
     """
-    tried = {price: at(price) for price in np.unique(np.linspace(least, most, GRID))}
-
-    def zero(seat: int, column: str) -> tuple[float, float]:
-        """The price at which a seat's gain passes zero, and a price nearby to try next."""
-        grid = sorted(tried, reverse=seat == buyer)
-        gains = [tried[price].loc[seat, column] for price in grid]
-        k = next((k for k, gain in enumerate(gains) if gain > 0), None)
-        if not k:
-            return grid[-1 if k is None else 0], least
-        step = slice(k - 1, k + 1)
-        return float(np.interp(0, gains[step], grid[step])), sum(grid[step]) / 2
-
-    for seat in (seller, buyer) * HALVINGS:
-        if (middle := zero(seat, "change")[1]) not in tried:
-            tried[middle] = at(middle)
-    rows = {
-        "from": [zero(seller, column)[0] for column in ("change", "high", "low")],
-        "to": [zero(buyer, column)[0] for column in ("change", "low", "high")],
-    }
-    tables = [at((rows["from"][0] + rows["to"][0]) / 2), *tried.values()]
-    clear = any((table.low.loc[[buyer, seller]] > 0).all() for table in tables)
-    return pd.DataFrame.from_dict(rows, "index", columns=["price", "low", "high"]).iloc[: 2 * clear]
-
-
-def limit(gain: Callable[[float], pd.Series], most: float) -> list[float]:
-    """The highest price, up to `most`, at which a buyer still gains; and its 95% interval.
-
-    `gain(price)` is the buyer's row of `compare`. We try a grid, and then halve the step in which
-    the gain passes zero.
-    """
-    tried = {price: gain(price) for price in np.unique(np.linspace(0, most, GRID))}
+    tried = {price: gain(price) for price in np.unique(np.linspace(least, most, GRID))}
 
     def step(column: str) -> list[float]:
         """The last price with a gain and the next one; or just one, at either end."""
@@ -99,3 +74,28 @@ def limit(gain: Callable[[float], pd.Series], most: float) -> list[float]:
         return float(np.interp(0, losses, step(column)))
 
     return [crossing(column) for column in ("change", "low", "high")]
+
+
+def prices(
+    at: Callable[[float], pd.DataFrame], buyer: int, seller: int, least: float, most: float
+) -> pd.DataFrame:
+    """The prices from `least` to `most` at which both gain. `at(price)` gives a comparison.
+
+    Noise alone would make a narrow range, so there is none unless at some price both intervals are
+    clear of zero.
+    """
+    tried: dict[float, pd.DataFrame] = {}
+
+    def table(price: float) -> pd.DataFrame:
+        price = min(max(round(price, 9), least), most)
+        if price not in tried:
+            tried[price] = at(price)
+        return tried[price]
+
+    highest = limit(lambda price: table(price).loc[buyer], least, most)
+    price, low, high = limit(lambda price: table(-price).loc[seller], -most, -least)  # paying less
+    table((highest[0] - price) / 2)
+    rows = {"from": [-price, -high, -low], "to": highest}
+    found = pd.DataFrame.from_dict(rows, "index", columns=["price", "low", "high"])
+    is_clear = any((each.low.loc[[buyer, seller]] > 0).all() for each in tried.values())
+    return found if is_clear else found.iloc[:0]

@@ -1,21 +1,19 @@
 """What a strategy sees of a game, and what it can do there."""
 
 import random
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from ..errors import MAX_OFFERS, InputError, money, whole
+from ..errors import InputError, money, whole
+from ..limits import MAX_OFFERS
 from ..model import Model
 from ..rules.deeds import Obstacle
 from .engine import acts
 from .engine.acts import Act
 from .engine.asking import Question
 from .engine.state import NOBODY
+from .live import LiveGame, Offer
 from .position import Position
 from .seat import listed_names
-from .strategy import Offer
-
-if TYPE_CHECKING:
-    from .host import Host
 
 RULES = {
     Obstacle.NO_ROOM: "it has all the buildings that it can take",
@@ -42,10 +40,10 @@ class View:
     model : Model
     """
 
-    def __init__(self, host: "Host", seat: int, question: Question) -> None:
+    def __init__(self, game: LiveGame, seat: int, question: Question) -> None:
         self.me = seat
-        self.model: Model = host.model
-        self._game: Host | None = host  # until the decision has been made
+        self.model: Model = game.model
+        self._open: LiveGame | None = game  # until the decision has been made
         self._question = question
         self._offers = 0
 
@@ -54,58 +52,58 @@ class View:
 
     def close(self) -> None:
         """For the package's own use: the decision has been made, and the game goes on."""
-        self._game = None
+        self._open = None
 
     @property
-    def _host(self) -> "Host":
-        if self._game is None:
+    def _game(self) -> LiveGame:
+        if self._open is None:
             raise InputError(
                 "this view was for an earlier decision, and the game has moved on. To look back, "
                 "keep what you need at the time, such as view.cash or view.position"
             )
-        return self._game
+        return self._open
 
     @property
     def random(self) -> random.Random:
         """This seat's random numbers. They differ from game to game, and the seed fixes them."""
-        return self._host.generator(self.me)
+        return self._game.generator(self.me)
 
     @property
     def cash(self) -> float:
-        return self._host.cash.item(self.me)
+        return self._game.cash.item(self.me)
 
     @property
     def round(self) -> int:
         """Counted from 1."""
-        return self._host.rounds.item()
+        return self._game.rounds.item()
 
     @property
     def balances(self) -> dict[int, float]:
         """The cash of each seat that is still in."""
-        cash = self._host.cash.tolist()
+        cash = self._game.cash.tolist()
         return {seat: cash[seat] for seat in self._still_in()}
 
     @property
     def squares(self) -> dict[int, str]:
         """Where each seat that is still in stands."""
-        squares = self._host.squares.tolist()
+        squares = self._game.squares.tolist()
         return {seat: self.model.board.labels[squares[seat]] for seat in self._still_in()}
 
     @property
     def owners(self) -> dict[str, int]:
         """The seat that holds each deed that has been sold."""
-        pairs = zip(self._host.names, self._host.owners.tolist(), strict=True)
+        pairs = zip(self._game.names, self._game.owners.tolist(), strict=True)
         return {name: owner for name, owner in pairs if owner != NOBODY}
 
     @property
     def buildings(self) -> dict[str, int]:
         """The houses on each street that has any; 5 is a hotel."""
-        pairs = zip(self._host.names, self._host.buildings.tolist(), strict=True)
+        pairs = zip(self._game.names, self._game.buildings.tolist(), strict=True)
         return {name: count for name, count in pairs if count}
 
     @property
     def mortgaged(self) -> list[str]:
-        return [self._host.names[number] for number in self._host.mortgaged.nonzero()[0]]
+        return [self._game.names[number] for number in self._game.mortgaged.nonzero()[0]]
 
     @property
     def buildable(self) -> list[str]:
@@ -116,11 +114,11 @@ class View:
     @property
     def position(self) -> Position:
         """All of it, as a Position. This is far slower than the other attributes."""
-        return self._host.position(turn_is_to_come=self._question == Question.STAYS_IN_JAIL)
+        return self._game.position(turn_is_to_come=self._question == Question.STAYS_IN_JAIL)
 
     def price(self, square: str) -> float:
         """The list price of a property."""
-        return self._host.prices[self._host.deed(square)]
+        return self._game.prices[self._game.deed(square)]
 
     def group(self, square: str) -> str | None:
         """The name of a square's group, such as "orange" or "railroads"; None if it has none."""
@@ -148,8 +146,8 @@ class View:
         self._offers += 1
         if self._offers > MAX_OFFERS:
             raise InputError(f"cannot make an offer: the limit is {MAX_OFFERS} in one turn")
-        seat = whole("offer: seat", seat, 0, self._host.seats - 1)
-        if seat == self.me or self._host.out[seat]:
+        seat = whole("offer: seat", seat, 0, self._game.seats - 1)
+        if seat == self.me or self._game.out[seat]:
             raise InputError(f"cannot make an offer to seat {seat}: it is no opponent still in")
         pays = money("offer: pays", pays, signed=True)
         if pays > self.cash:
@@ -159,9 +157,9 @@ class View:
         if not given + taken:
             raise InputError("cannot make that offer: a trade needs at least one deed")
         offer = Offer(self.me, given, taken, pays)
-        if -pays > self._host.cash[seat] or not self._host.accepts(seat, offer):
+        if -pays > self._game.cash[seat] or not self._game.accepts(seat, offer):
             return False
-        acts.swap(self._host.box, self.me, seat, self._host.deeds(taken + given), float(pays))
+        acts.swap(self._game.box, self.me, seat, self._game.deeds(taken + given), float(pays))
         return True
 
     def usual_answer(self, method: str, square: str | None = None) -> float:
@@ -169,19 +167,19 @@ class View:
         question = Question[method.upper()]
         if question == Question.MANAGES:
             self._check_managing("manage as usual")
-        deed = 0 if square is None else self._host.deed(square)
-        return acts.usual_answer(self._host.box, question.value, self.me, deed)
+        deed = 0 if square is None else self._game.deed(square)
+        return acts.usual_answer(self._game.box, question.value, self.me, deed)
 
     def usually_accepts(self, offer: Offer) -> bool:
         """Likewise, for an offer."""
-        return self._host.usually_accepts(self.me, offer)
+        return self._game.usually_accepts(self.me, offer)
 
     def _still_in(self) -> list[int]:
-        return [seat for seat, out in enumerate(self._host.out.tolist()) if not out]
+        return [seat for seat, out in enumerate(self._game.out.tolist()) if not out]
 
     def _tradable(self, seat: int, names: tuple[Any, ...]) -> tuple[str, ...]:
         """The labels of some deeds, which that seat must be free to trade."""
-        labels = tuple(dict.fromkeys(self._host.names[self._host.deed(name)] for name in names))
+        labels = tuple(dict.fromkeys(self._game.names[self._game.deed(name)] for name in names))
         for label in labels:
             self._refuse(self._obstacle(Act.TRADE, seat, label), f"trade {label}", seat)
         return labels
@@ -192,7 +190,7 @@ class View:
         self._refuse(obstacle, f"{verb} {square}", self.me)
 
     def _obstacle(self, act: Act, seat: int, square: str, for_real: bool = False) -> int:
-        return acts.attempt(self._host.box, act.value, seat, self._host.deed(square), for_real)
+        return acts.attempt(self._game.box, act.value, seat, self._game.deed(square), for_real)
 
     def _refuse(self, obstacle: int, what: str, seat: int) -> None:
         if obstacle != Obstacle.NONE:

@@ -8,8 +8,9 @@ from pathlib import Path
 from string import Template
 
 from .. import looks
+from .._support.text import PathLike
 from ..errors import InputError, expect, whole
-from ..io.files import PathLike, write_bytes
+from ..io.files import write_bytes
 from ..model import Model
 from .data import describe
 

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from .. import looks
-from ..errors import MAX_EXPLORED_ROUTES, NeverSettles, within
+from ..errors import NeverSettles, within
+from ..limits import MAX_EXPLORED_ROUTES
 from ..model import Model
 from ..rules import naming
 from ..rules.dice import Die, Throw, faces, is_double

@@ -1,1 +1,1 @@
-"""Files as people save them. Readers return plain data, and know nothing built from it."""
+"""From files to text, cells and TOML, and back. Nothing here knows what they describe."""

@@ -1,71 +1,46 @@
-"""Text tables and workbooks, as people save them, into rows of cells."""
+"""Text tables and workbooks, as rows of cells."""
 
 import csv
 import io
 import re
 import warnings
 import zipfile
-from collections import Counter
-from dataclasses import dataclass
-from fractions import Fraction
-from functools import lru_cache
-from itertools import islice
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from ..errors import MAX_CELLS, MAX_FILE_BYTES, InputError, within
-from .files import PathLike, decode, read_bytes
+from clevercsv import Sniffer
 
-NUMBER = re.compile(r"[+-]?(\d+/0*[1-9]\d*|(\d+\.?\d*|\.\d+)([eE][+-]?\d{1,3})?)")
-OTHER_FORMS = {
-    "JSON": r'\s*(\{\s*"[^"]*"\s*:|\[\s*[\[{])',
-    "XML or HTML": r"(?i)\s*<(\?xml|!doctype|html|table)",
-    "TOML (so name it .toml)": r'(#.*\n|\s)*\w+ *= *(\[|".*"\s*\n(#.*\n|\s)*(\w+ *=|\[))',
-}
+from .._support.text import PathLike
+from ..errors import InputError, within
+from ..limits import MAX_CELLS, MAX_FILE_BYTES
+from .files import decode, read_bytes
+
+SEPARATORS = [",", ";", "\t", "|", " "]
+COMMENT = r"# +\w"  # a line that starts so is one cell
 FORMULA_STARTS = ("=", "+", "-", "@")
 
 
 class Row(NamedTuple):
-    """A row's number in its file, from 1, and its cells with no stray spaces."""
+    """A row's number in its file, from 1; and its cells, with no stray spaces or blank end."""
 
     number: int
     cells: list[str]
 
 
-@dataclass(frozen=True)
-class Table:
-    """The rows of one sheet, without empty cells at their ends. A blank row has no cells."""
-
-    rows: list[Row]
-    separator: str | None = None
-    guessed: bool = False  # whether its encoding was
-
-    @property
-    def filled(self) -> list[Row]:
-        return [row for row in self.rows if row.cells]
+class Table(NamedTuple):
+    rows: list[Row]  # those that are not blank
+    separator: str | None  # None for a sheet of a workbook
 
 
 def read_tables(path: PathLike, encoding: str | None = None) -> list[Table]:
     """One table for a text file, or one for each visible sheet in use of a workbook."""
     data = read_bytes(path)
-    if data.startswith(b"\xd0\xcf\x11\xe0"):
-        raise InputError(f"{path}: an .xls or password-protected workbook; save it as .xlsx or CSV")
-    tables = (
-        _sheets(data, path) if data.startswith(b"PK\x03\x04") else [_text(data, path, encoding)]
-    )
-    tables = [table for table in tables if table.filled]
-    if not tables:
-        raise InputError(f"{path}: the file is empty")
-    return tables
-
-
-@lru_cache(4096)
-def parse_number(text: str) -> Fraction | None:
-    """Read 0.25, 0,25, 1/4, =1/4 or 25%. Anything else gives None."""
-    text = re.sub(r"\s*([/%])\s*", r"\1", text.strip()).replace(",", ".").replace("−", "-")
-    digits = text.removeprefix("=").removesuffix("%")
-    if len(digits) > 4000 or not NUMBER.fullmatch(digits):
-        return None
-    return Fraction(digits) / (100 if text.endswith("%") else 1)
+    if data.startswith((b"\xd0\xcf\x11\xe0", b"%PDF")):
+        raise InputError("is an .xls, a locked workbook or a PDF; save it as .xlsx or CSV")
+    tables = _sheets(data) if data.startswith(b"PK\x03\x04") else [_text(decode(data, encoding))]
+    if not any(table.rows for table in tables):
+        raise InputError("the file is empty, or is a workbook saved as Strict Open XML")
+    return [table for table in tables if table.rows]
 
 
 def protect(text: str) -> str:
@@ -73,105 +48,69 @@ def protect(text: str) -> str:
     return "'" + text if text.lstrip("'").startswith(FORMULA_STARTS) else text
 
 
-def _row(number: int, values: Any) -> Row:
-    cells = ["" if value is None else " ".join(str(value).split()) for value in values]
-    cells = [cell.strip("\ufeff\u200b") for cell in cells]
-    while cells and not cells[-1]:
-        cells.pop()
-    return Row(number, cells)
-
-
 def _unprotect(text: str) -> str:
     return text[1:] if text.startswith("'") and protect(text[1:]) == text else text
 
 
-def _text(data: bytes, path: PathLike, encoding: str | None) -> Table:
-    if data.startswith(b"%PDF"):
-        raise InputError(f"{path}: is a PDF, not a table; save it as CSV or .xlsx")
-    text, guessed = decode(data, path, encoding)
-    for form, start in OTHER_FORMS.items():
-        if re.match(start, text):
-            raise InputError(f"{path}: looks like {form}, not a table in CSV or .xlsx")
-    if re.search(r"(?m)^ *(\[,1\]|\[1,\]) ", text):
-        text = _from_r_console(text)
-    hint = re.match(r'"?sep=(.)"?\n', text)  # Excel's way to name the separator
-    if hint:
-        text = text[hint.end() - 1 :]
+def _rows(lines: Iterable[Iterable[object]]) -> list[Row]:
+    rows = []
+    for number, values in enumerate(lines, 1):
+        cells = ["" if value is None else " ".join(str(value).split()) for value in values]
+        cells = [cell.strip("\ufeff\u200b") for cell in cells]
+        while cells and not cells[-1]:
+            cells.pop()
+        if cells:
+            rows.append(Row(number, cells))
+    return rows
+
+
+def _text(text: str) -> Table:
+    if "\0" in text:
+        raise InputError("is not a text file, since it has a null byte")
+    text = re.sub(r'^"?sep=."?\n', "\n", text)  # a note that Excel leaves for itself
+    text = re.sub(r"\[,(\d+)\]|\[(\d+),\]", r"\1\2", text)  # how R numbers columns and rows
+    lines = [line.strip(" ") for line in text.splitlines(keepends=True)]
+    sample = [re.sub(" +", " ", line) for line in lines[:100] if not re.match(COMMENT, line)]
+    lines = [
+        '"' + line.replace('"', "").strip() + '"' if re.match(COMMENT, line) else line
+        for line in lines
+    ]
+    dialect = Sniffer().sniff("".join(sample), delimiters=SEPARATORS)
+    separator = (dialect and dialect.delimiter) or ","
     try:
-        separator = hint[1] if hint else _separator(text)
-        rows = enumerate(_split(text, separator), 1)
-        return Table([_row(i, map(_unprotect, cells)) for i, cells in rows], separator, guessed)
+        cells = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+        return Table(_rows(map(_unprotect, line) for line in cells), separator)
     except csv.Error as error:
-        raise InputError(f"{path}: not a readable table: {error}") from None
+        raise InputError(f"not a readable table: {error}") from None
 
 
-def _from_r_console(text: str) -> str:
-    """A matrix as R prints it, with [1,] and [,1] for labels, as one with tabs and a corner."""
-    lines = [line for line in text.splitlines() if line.strip() and not line.startswith(">")]
-    rows = ["\t".join(re.sub(r"\[,?(\d+),?\]", r"\1", line).split()) for line in lines]
-    return "\t" + "\n".join(rows)
-
-
-def _split(text: str, separator: str) -> Any:
-    lines = io.StringIO(text) if separator != " " else map(str.strip, io.StringIO(text))
-    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
-
-
-def _separator(text: str) -> str:
-    """The separator that cuts most lines alike. Commas lose ties, as they may be decimal."""
-
-    text = re.sub(r"(?m)^#.*\n", "", text[:1_000_000]) or text  # comments have no say
-
-    def agreement(separator: str) -> int:
-        widths = Counter(len(cells) for cells in islice(_split(text, separator), 100))
-        split = sum(count for width, count in widths.items() if width > 1)
-        return split + max((count for width, count in widths.items() if width > 1), default=0)
-
-    best = max("\t;|,", key=agreement)
-    return best if agreement(best) else " "
-
-
-def _sheets(data: bytes, path: PathLike) -> list[Table]:
+def _sheets(data: bytes) -> list[Table]:
     from openpyxl import load_workbook
 
     try:
-        archive = zipfile.ZipFile(io.BytesIO(data))
-        unpacked = sum(item.file_size for item in archive.infolist())
-        within(f"{path}: unpacked size in bytes", unpacked, 10 * MAX_FILE_BYTES)
-        if "mimetype" in archive.namelist():
-            raise InputError(f"{path}: an OpenDocument file; save it as .xlsx or CSV")
-        books = [name for name in archive.namelist() if name.endswith("workbook.xml")]
-        if any(b"purl.oclc.org/ooxml" in archive.read(name) for name in books):
-            raise InputError(f"{path}: is Strict Open XML; save it as an ordinary .xlsx workbook")
+        unpacked = sum(item.file_size for item in zipfile.ZipFile(io.BytesIO(data)).infolist())
+        within("unpacked size in bytes", unpacked, 10 * MAX_FILE_BYTES)
         with warnings.catch_warnings(action="ignore"):  # about styles, which we do not read
-            values, formulas = (
-                load_workbook(io.BytesIO(data), read_only=True, data_only=cached)
-                for cached in (True, False)
-            )
-            visible = [sheet for sheet in values.worksheets if sheet.sheet_state == "visible"]
-            return [_sheet(sheet, formulas[sheet.title], path) for sheet in visible]
-    except InputError:
-        raise
+            values = load_workbook(io.BytesIO(data), read_only=True, data_only=True)
+            formulas = load_workbook(io.BytesIO(data), read_only=True)
+            sheets = [sheet for sheet in values.worksheets if sheet.sheet_state == "visible"]
+            return [Table(_rows(_cells(sheet, formulas[sheet.title])), None) for sheet in sheets]
     except Exception as error:  # openpyxl passes on whatever its zip and XML readers raise
-        raise InputError(f"{path}: not a readable .xlsx workbook ({error})") from None
+        raise InputError(
+            f"not a readable .xlsx workbook ({error}); save it as an ordinary .xlsx, or as CSV"
+        ) from None
 
 
-def _sheet(values: Any, formulas: Any, path: PathLike) -> Table:
+def _cells(values: Any, formulas: Any) -> Iterable[list[object]]:
     """A formula that was never calculated shows as its text, so it is not taken for a blank."""
     values.reset_dimensions()
     formulas.reset_dimensions()
-    rows = []
     count = 0
-    for number, (results, sources) in enumerate(
-        zip(values.iter_rows(), formulas.values, strict=True), 1
-    ):
+    for results, sources in zip(values.iter_rows(), formulas.values, strict=True):
         count += len(results)
-        within(f"{path}: cells", count, MAX_CELLS)
-        cells = (
-            getattr(source, "text", source)
-            if cell.value is None and cell.data_type != "str"
-            else cell.value
-            for cell, source in zip(results, sources, strict=True)
-        )
-        rows.append(_row(number, cells))
-    return Table(rows)
+        within("cells", count, MAX_CELLS)
+        row = []
+        for cell, source in zip(results, sources, strict=True):
+            is_saved = cell.value is not None or cell.data_type == "str"
+            row.append(cell.value if is_saved else getattr(source, "text", source))
+        yield row

@@ -1,12 +1,15 @@
-"""TOML as people type it: reading it with errors that name the place, and writing it compactly."""
+"""TOML files, with errors that name the place."""
 
-import json
-import re
 import tomllib
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from pathlib import Path
 from typing import Any
 
+import tomlkit
+
+from .._support.text import PathLike
 from ..errors import InputError, unknown
+from .files import write_bytes
 
 
 def as_list(place: str, value: object) -> list[Any]:
@@ -29,20 +32,18 @@ def as_table(place: str, table: object, keys: Iterable[str] = ()) -> dict[str, A
 def parse(text: str) -> dict[str, Any]:
     try:
         return tomllib.loads(text)
-    except (tomllib.TOMLDecodeError, ValueError) as error:
+    except (ValueError, RecursionError) as error:
         raise InputError(f"not valid TOML: {error}") from None
-    except RecursionError:
-        raise InputError("its lists or tables are nested too deeply") from None
 
 
-def inline(value: object) -> str:
-    """Its strings, numbers and lists are JSON's. TOML writers would spread the tables out."""
-    if isinstance(value, dict):
-        pairs = (f"{key(name)} = {inline(item)}" for name, item in value.items())
-        return "{ " + ", ".join(pairs) + " }"
-    text = json.dumps(value, ensure_ascii=False, default=lambda number: number.item())  # numpy's
-    return text.replace("\x7f", "\\u007f")
+def write(path: PathLike, text: str, overwrite: bool) -> Path:
+    if Path(path).suffix.lower() != ".toml":
+        raise InputError(f"{path}: this is saved as TOML, so its name must end in .toml")
+    return write_bytes(path, text.encode(), overwrite)
 
 
-def key(name: str) -> str:
-    return name if re.fullmatch("[A-Za-z0-9_-]+", name) else inline(name)
+def one_line(fields: Mapping[str, object]) -> tomlkit.items.InlineTable:
+    """A table that is written as { key = value }."""
+    table = tomlkit.inline_table()
+    table.update(fields)
+    return table

@@ -250,7 +250,7 @@ def against(
 ) -> Axes:
     """Predicted shares as rings, and dots for those `seen`: its chance, low and high.
 
-    >>> ax = mp.plots.against(pd.Series([0.2, 0.7]), mp.game.shares(pd.Series([25, 64]), 100))
+    >>> ax = mp.plots.against(pd.Series([0.2, 0.7]), mp.stats.shares(pd.Series([25, 64]), 100))
     """
     ax = axes(ax)
     ax.plot(

@@ -7,7 +7,8 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from .. import looks
-from ..errors import MAX_STEPS, whole
+from ..errors import whole
+from ..limits import MAX_STEPS
 from ..model import Model
 from ..rules.naming import find_square
 from .charts import lines

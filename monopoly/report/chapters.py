@@ -7,11 +7,11 @@ from itertools import groupby
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from .._support.digest import PACKAGE
 from ..errors import unknown
 
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
-PACKAGE = Path(__file__).parents[1]
 SOLUTION = "#### Solution"  # the heading under which JupyterLab folds one away
 
 

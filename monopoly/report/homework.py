@@ -13,10 +13,10 @@ from unicodedata import normalize
 import pandas as pd
 
 from .. import classroom
+from .._support.text import parse_number
 from ..board import Board, Card, Square
 from ..chain import Chain
 from ..errors import expect, unknown
-from ..io.tables import parse_number
 from ..model import Model
 
 STATES = ["Go", "Jail", "Chance", "Park"]  # the order in which a row is written

@@ -4,18 +4,27 @@ Importing this module in IPython adds the `%%say` cell, which shows Markdown wit
 values filled in. `templates` lists what a template can do.
 """
 
+import io
+from base64 import b64encode
 from collections.abc import Mapping
 from difflib import get_close_matches
-from typing import Any
 
+import matplotlib.pyplot as plt
 import pandas as pd
 from IPython import get_ipython
+from IPython.display import display
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
 
 from ..errors import InputError
-from ..games.game import CASH
+from ..games.settings import CASH
 from ..model import Model
-from . import kernel, settings, show, study
+from ..plots.style import STYLE
+from . import kernel, settings, study
+from .tables import Format, as_html
 from .templates import fill
+
+DPI = 160
 
 
 class NotForThisBoard(InputError):
@@ -67,22 +76,52 @@ def needs(model: Model, what: str, cash: float = CASH) -> None:
 
 def figure(name: str, caption: str, alt: str) -> None:
     """Show the current figure. `name` names its file; `alt` describes it for a screen reader."""
-    show.figure(name, fill(caption, kernel.current().values), alt)
+    drawn = plt.gcf()
+    plt.close(drawn)
+    caption = _filled(caption)
+    about: dict[str, object] = {"figure": name}
+    about["image/png"] = {"width": round(drawn.get_figwidth() * 90)}
+    if any(map(_is_dense, drawn.axes)):
+        about["dense"] = True  # too fine to shrink onto a phone
+    display(
+        {"image/png": _png(drawn), "text/plain": " ".join(alt.split())}, metadata=about, raw=True
+    )
+    display({"text/markdown": caption}, metadata={"caption": True}, raw=True)
 
 
 def table(
     rows: pd.DataFrame | pd.Series,
     caption: str,
-    formats: show.Format | Mapping[Any, show.Format] = "{:,.4g}",
+    formats: Format | Mapping[object, Format] = "{:,.4g}",
 ) -> None:
     """Show a table under its caption. `formats` is for floats: one, or one for each column."""
-    show.table(rows, fill(caption, kernel.current().values), formats)
+    display({"text/markdown": _filled(caption)}, metadata={"caption": True}, raw=True)
+    display({"text/html": as_html(rows, formats)}, metadata={"table": True}, raw=True)
 
 
 def _say(_: str, cell: str) -> None:
     """Show this cell as Markdown, with each {{ value }} filled in."""
-    show.say(*fill(cell, kernel.current().values).split("\n\n"))
+    if text := _filled(cell):
+        display({"text/markdown": text}, raw=True)
 
 
+def _filled(template: str) -> str:
+    """A template as Markdown, with a line for each paragraph."""
+    paragraphs = fill(template, kernel.current().values).split("\n\n")
+    return "\n\n".join(" ".join(each.split()) for each in paragraphs if each.strip())
+
+
+def _png(drawn: Figure) -> str:
+    png = io.BytesIO()
+    drawn.savefig(png, dpi=DPI, metadata={"Software": None})
+    return b64encode(png.getvalue()).decode()
+
+
+def _is_dense(ax: Axes) -> bool:
+    """Whether a plot is read by its small print: labels within it, or a great many ticks."""
+    return len(ax.texts) > 3 or len(ax.get_xticks()) + len(ax.get_yticks()) > 30
+
+
+plt.style.use(STYLE)
 if get_ipython() is not None:
     get_ipython().register_magic_function(_say, "cell", "say")

@@ -7,8 +7,9 @@ from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
-from ..errors import MAX_EXACT_STATES, InputError, all_at_once, unknown, whole, within
-from ..io.tables import parse_number
+from .._support.text import parse_number
+from ..errors import InputError, all_at_once, unknown, whole, within
+from ..limits import MAX_EXACT_STATES
 from ..model import Model
 from ..rules.naming import find_square
 from .chapters import chapters

@@ -18,14 +18,11 @@ from jinja2 import (
     TemplateError,
     Undefined,
     UndefinedError,
-    nodes,
-    pass_eval_context,
 )
-from jinja2.filters import sync_do_join
-from jinja2.visitor import NodeTransformer
 
+from .. import stats
 from ..errors import InputError
-from . import study, words
+from . import ranks, words
 from .words import Markdown
 
 
@@ -36,7 +33,7 @@ def fill(template: str, values: Mapping[str, Any]) -> str:
     '&#42;Go&#42; and Jail: 9.31%'
     """
     try:
-        return _JINJA.from_string(_TildeAsJoin().visit(_JINJA.parse(template))).render(values)
+        return _JINJA.from_string(template).render(values)
     except UndefinedError as error:
         raise InputError(
             f"the template cannot be filled in: {error}. If a parameter has changed, run the cells "
@@ -44,23 +41,6 @@ def fill(template: str, values: Mapping[str, Any]) -> str:
         ) from None
     except TemplateError as error:
         raise InputError(f"the template cannot be filled in: {error}") from None
-
-
-class _TildeAsJoin(NodeTransformer):
-    """Reads `a ~ b` as `[a, b] | join`, since Jinja's own `~` forgets what is escaped already."""
-
-    def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
-        items = nodes.List([self.visit(each) for each in node.nodes])
-        joined = nodes.Filter(items, "join", [], [], None, None)
-        return joined.set_lineno(node.lineno).set_environment(_JINJA)
-
-
-@pass_eval_context
-def _join(context: Any, items: Iterable[Any], d: str = "", attribute: Any = None) -> str:
-    items = list(items)
-    if not any(isinstance(item, Markdown) for item in items):
-        return sync_do_join(context, items, d, attribute)
-    return Markdown(words.name(d).join(map(_escape, items)))
 
 
 def _escape(value: Any) -> str:
@@ -90,8 +70,8 @@ def _listing(items: Iterable[Any], most: int = 8) -> Markdown:
 
 def _ranking(series: pd.Series, top: int = 3) -> Markdown:
     """The `top` labels, largest first. Equal values are called a tie, and never ranked."""
-    first = set(study.order(series)[:top])
-    tiers = [tier for tier in study.tiers(series) if tier[0] in first]
+    first = set(ranks.order(series)[:top])
+    tiers = [tier for tier in ranks.tiers(series) if tier[0] in first]
     if all(len(tier) == 1 for tier in tiers):
         return _listing([tier[0] for tier in tiers], most=top)
     parts = [f"a tie of {_listing(t, 4)}" if len(t) > 1 else _listing(t) for t in tiers]
@@ -111,7 +91,7 @@ def _each(form: Callable[..., str]) -> Callable[..., str]:
 
 def _mean(samples: pd.Series, unit: str = "") -> str:
     """The mean of independent samples, with its 95% margin."""
-    return words.plus_minus(samples.mean(), study.margin(samples), unit)
+    return words.plus_minus(samples.mean(), stats.margin(samples), unit)
 
 
 def _interval(estimate: Any, unit: str = "") -> str:
@@ -126,7 +106,7 @@ _JINJA.filters.update(
     count=_each(lambda n, *noun: words.count(int(n), *noun)),
     fixed=_each(lambda value, digits=2: words.signed(float(value), digits)),
     interval=_interval,
-    join=_join,
+    join=lambda items, between="": Markdown(words.name(between).join(map(_escape, items))),
     listing=_listing,
     mean=_mean,
     pm=words.plus_minus,

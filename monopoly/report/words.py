@@ -2,7 +2,6 @@
 
 import math
 import re
-from collections.abc import Iterable
 
 SMALL = "no one two three four five six seven eight nine ten eleven twelve".split()  # noqa: SIM905
 PLACES = "first second third fourth fifth sixth seventh eighth ninth tenth".split()  # noqa: SIM905
@@ -25,17 +24,12 @@ def name(text: object) -> Markdown:
     return Markdown(re.sub(r"\$+", lambda found: "$" + r"\${}" * len(found[0]) + "$", safe))
 
 
-def listing(items: Iterable[object], most: int = 8) -> Markdown:
-    """Names in a sentence, each made safe by `name`.
+def joined(names: list[str], most: int) -> Markdown:
+    """Names that are safe already, in a sentence.
 
-    >>> listing(["Jail", "Illinois Avenue", "Go"])
+    >>> joined(["Jail", "Illinois Avenue", "Go"], most=8)
     'Jail, Illinois Avenue and Go'
     """
-    return joined([name(item) for item in items], most)
-
-
-def joined(names: list[str], most: int) -> Markdown:
-    """`listing`, for names that are safe already."""
     if len(names) > most:
         names = [*names[: most - 1], f"{len(names) - most + 1} more"]
     comma, last = ("; ", "; and ") if any(", " in each for each in names) else (", ", " and ")

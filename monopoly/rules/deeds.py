@@ -135,7 +135,7 @@ def table(board: Board) -> Deeds:
 def check_prices(board: Board) -> None:
     """Raise InputError unless the board has properties, each with a price and a rent.
 
-    >>> mp.money.check_prices(mp.Board("Bare", [mp.Square("Go", "go"), mp.Square("Elm", "street")]))
+    >>> check_prices(mp.Board("Bare", [mp.Square("Go", "go"), mp.Square("Elm", "street")]))
     Traceback (most recent call last):
     monopoly.errors.InputError: the board 'Bare' has no price for 'Elm'...
     """

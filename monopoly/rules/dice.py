@@ -10,8 +10,9 @@ from itertools import product
 from numbers import Real
 from typing import Any, NamedTuple
 
-from ..errors import MAX_DICE, MAX_FACE, MAX_FACES, MAX_TOTALS, InputError, text, whole, within
-from ..io.tables import parse_number
+from .._support.text import parse_number
+from ..errors import InputError, text, whole, within
+from ..limits import MAX_DICE, MAX_FACE, MAX_FACES, MAX_TOTALS
 
 Face = int | str  # a word has only the meaning that rules give it
 Faces = tuple[Face, ...]

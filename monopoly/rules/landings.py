@@ -3,14 +3,14 @@
 from collections import Counter
 from fractions import Fraction
 from functools import cached_property
-from graphlib import CycleError, TopologicalSorter
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from .._support.waiting import progress
 from ..board import Board, Card
-from ..errors import MAX_LANDINGS, InputError, within
+from ..errors import within
+from ..limits import MAX_LANDINGS
 from .scripts import CERTAIN, USUAL, Answer
 
 CAUSES = ("Go To Jail", "a card", "too many doubles", "a rule")
@@ -115,7 +115,7 @@ class Landings:
         """By square."""
         found: list[list[Landing]] = [[] for _ in range(self.size)]
         total = sum(self.counts)
-        with progress("following the cards", total, total > 10_000) as bar:
+        with progress("following the cards", total=total) as bar:
             for square in self._order:
                 for first in self._first[square]:
                     if self._goes_on(first):
@@ -205,8 +205,4 @@ class Landings:
             square: [first.end for first in steps if self._goes_on(first)]
             for square, steps in enumerate(self._first)
         }
-        try:
-            return list(TopologicalSorter(leads_to).static_order())
-        except CycleError as error:
-            circle = " to ".join(self.board.labels[i] for i in error.args[1][::-1])
-            raise InputError(f"its moves can go round for ever, from {circle}") from None
+        return self.board.in_order(leads_to, "its moves")

@@ -21,7 +21,8 @@ from scipy import sparse
 
 from ..board import Board
 from ..chain.entries import ExactRows
-from ..errors import MAX_LANDINGS, MAX_QUESTIONS, MAX_ROUTES, MAX_STATES, InputError, within
+from ..errors import InputError, within
+from ..limits import MAX_LANDINGS, MAX_QUESTIONS, MAX_ROUTES, MAX_STATES
 from .answers import Answers
 from .dice import Die, Throw, every_showing, faces, throws, total
 from .landings import BY_DOUBLES, Landing, Landings, into_jail, salaries

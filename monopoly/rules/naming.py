@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ..board.board import IN_JAIL, VISITING, Board
-from ..board.names import is_called
+from ..board import Board
+from ..board.names import IN_JAIL, VISITING, is_called
 from ..chain import Chain
 from ..errors import InputError, whole
 from .dice import Die

@@ -12,10 +12,10 @@ from functools import cached_property
 from itertools import product
 
 from ..board import Board, Card
-from ..board.board import IN_JAIL
-from ..board.names import is_called
+from ..board.names import IN_JAIL, is_called
 from ..chain.entries import TOLERANCE, as_fraction, is_chance
-from ..errors import MAX_SCRIPTS, InputError, brief, within
+from ..errors import InputError, brief, within
+from ..limits import MAX_SCRIPTS
 
 Script = tuple[Card, ...]
 CERTAIN = Fraction(1)

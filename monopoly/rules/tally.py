@@ -14,7 +14,8 @@ from scipy import sparse
 from ..chain import passage, powers
 from ..chain.entries import ExactRows
 from ..chain.numbered import NumberedChain
-from ..errors import MAX_STORED, InputError, within
+from ..errors import InputError, within
+from ..limits import MAX_STORED
 from .moves import Moves
 from .naming import find_state
 

@@ -7,14 +7,14 @@ looked up in `Tables`.
 from typing import NamedTuple
 
 import numpy as np
-from numba import int64, uint32
+from numba import int64
 
 from .._support.compiled import large_step, step
 from .._support.records import Index, Record, blanks
 from .._support.streams import Stream
 from ..chain.alias import Bin, Row, draw
 from .piles import NO_CARD, Piles, draw_card, hand_in_jail_card
-from .tables import AS_USUAL, NO_DECK, CardMove, DiceMove, OwnRules, Tables
+from .tables import AS_USUAL, NO_DECK, CardMove, DiceMove, Tables
 
 NO_STOP = -1
 
@@ -41,7 +41,7 @@ class Roll(NamedTuple):
 
 def room_for_cards(tables: Tables) -> np.ndarray:
     """An array of Drawn that is long enough for any roll, since cards never lead in a circle."""
-    longest_script = np.diff(tables.rules.first_card).max(initial=1)
+    longest_script = np.diff(tables.first_card).max(initial=1)
     return blanks(Drawn, len(tables.deck) * longest_script)
 
 
@@ -68,64 +68,40 @@ def play_out(
         hand_in_jail_card(cards, seat)
         fined = False
 
-    if tables.rules.apply:
-        answer = tables.rules.move[state, throw]
-        place, count = _by_own_rules(
-            tables, cards, seat, by_dice.place, answer, throw, stream, drawn
-        )
+    place = int64(by_dice.place)
+    count = 0
+    answer = tables.move[state, throw]
+    if answer == AS_USUAL:
+        place, count = _land(tables, cards, seat, place, throw, stream, drawn, count)
     else:
-        place, count = _by_the_board(tables, cards, seat, by_dice.place, stream, drawn)
+        place, count = _play_moves(tables, cards, seat, place, answer, throw, stream, drawn)
     return Roll(tables.next_state[by_dice.effect, place], place, fined, by_dice.salaries, count)
 
 
-@step
-def _by_the_board(
-    tables: Tables, cards: Piles, seat: int, place: int, stream: Stream, drawn: np.ndarray
-) -> tuple[int, int]:
-    """Draw for as long as cards lead to card squares. Gives the last place, and the cards drawn."""
-    count = 0
-    while tables.deck[place] != NO_DECK:
-        card = draw_card(cards, tables.deck[place], seat, stream)
-        if card == NO_CARD:
-            break
-        by_card: CardMove = tables.by_card[place, card]
-        _note(drawn[count], place, tables.deck[place], card, by_card)
-        count += 1
-        if not by_card.moves:
-            break
-        place = by_card.place
-    _note_stop(drawn, count, place)
-    return place, count
-
-
 @large_step
-def _by_own_rules(
+def _play_moves(
     tables: Tables,
     cards: Piles,
     seat: int,
-    start: int,
+    place: int,
     answer: int,
     throw: int,
     stream: Stream,
     drawn: np.ndarray,
 ) -> tuple[int, int]:
-    """The same, when `move` has given an `answer`. Each move is played out, until one jails."""
-    rules = tables.rules
-    place = int64(start)
+    """Play out each card of an answer of `move`, until one jails. Returns what `_land` does."""
     count = 0
-    if answer == AS_USUAL:
-        place, count = _land(tables, cards, seat, place, throw, stream, drawn, count)
-    first, end = _script(rules, answer, stream)
-    for card in rules.cards[first:end]:
-        if place == len(rules.by_card):  # in jail
+    first, end = _script(tables, answer, stream)
+    for card in tables.script_cards[first:end]:
+        if place == len(tables.by_card):  # in jail
             break
-        by_card: CardMove = rules.by_card[place, card]
-        _note(drawn[count], place, rules.deck, card, by_card)
+        by_card: CardMove = tables.by_rule_card[place, card]
+        _note(drawn[count], place, tables.rule_deck, card, by_card)
         count += 1
         if by_card.moves:
             place = int64(by_card.place)
             place, count = _land(tables, cards, seat, place, throw, stream, drawn, count)
-    return uint32(place), count
+    return place, count
 
 
 @step
@@ -139,21 +115,25 @@ def _land(
     drawn: np.ndarray,
     count: int,
 ) -> tuple[int, int]:
-    """Put the piece on a square, where an answer of `land` goes before what the board says."""
-    rules = tables.rules
+    """Put the piece on a square, and draw for as long as cards lead on.
+
+    An answer of `land` goes before what the board says. Returns the last place, and the `count` of
+    cards drawn so far.
+    """
     by_card: CardMove
     while True:
-        first, end = _script(rules, rules.land[throw, place], stream)
+        answer = tables.land[throw, place]
+        first, end = (0, 0) if answer == AS_USUAL else _script(tables, answer, stream)
         if first < end:
-            deck = rules.deck
-            card = rules.cards[first]
-            by_card = rules.by_card[place, card]
+            deck = tables.rule_deck
+            card = tables.script_cards[first]
+            by_card = tables.by_rule_card[place, card]
         else:
             deck = tables.deck[place]
             card = NO_CARD if deck == NO_DECK else draw_card(cards, deck, seat, stream)
             if card == NO_CARD:
                 _note_stop(drawn, count, place)
-                return rules.sends_to[place], count
+                return tables.sends_to[place], count
             by_card = tables.by_card[place, card]
         _note(drawn[count], place, deck, card, by_card)
         count += 1
@@ -163,12 +143,12 @@ def _land(
 
 
 @step
-def _script(rules: OwnRules, answer: int, stream: Stream) -> tuple[int, int]:
+def _script(tables: Tables, answer: int, stream: Stream) -> tuple[int, int]:
     """Where one of an answer's scripts starts and ends. One that is no choice uses up no luck."""
-    row: Row = rules.scripts.rows[answer]
-    only: Bin = rules.scripts.bins[row.first_bin]
-    script = only.outcomes[0] if row.last_offset == 0 else draw(rules.scripts, answer, stream)
-    return rules.first_card[script], rules.first_card[script + 1]
+    row: Row = tables.scripts.rows[answer]
+    only: Bin = tables.scripts.bins[row.first_bin]
+    script = only.outcomes[0] if row.last_offset == 0 else draw(tables.scripts, answer, stream)
+    return tables.first_card[script], tables.first_card[script + 1]
 
 
 @step

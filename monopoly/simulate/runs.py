@@ -31,7 +31,7 @@ def _fill_on_all_cores(fill: Fill, result: np.ndarray, seed: int | None, work: i
     def task(k: int, signal: np.ndarray) -> None:
         fill(stream_of(generators[k]), parts[k], signal)
 
-    waiting.in_threads(task, range(len(parts)), None, waiting.progress("simulating", work))
+    waiting.in_threads(task, range(len(parts)), None, waiting.progress("simulating", total=work))
 
 
 def cover_times(

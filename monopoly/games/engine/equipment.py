@@ -4,6 +4,7 @@ A prisoner's policy is part of a chain's rules, and in a whole game each prisone
 states of both chains stand in one list, and choosing a policy is stepping into that chain.
 """
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -51,7 +52,9 @@ class Equipment(NamedTuple):
         return self._replace(piles=self.piles.copy(), drawn=self.drawn.copy())
 
 
+@lru_cache(8)
 def equipment_of(leave: Moves, stay: Moves, real_piles: bool, players: int) -> Equipment:
+    """It is shared between calls, so play with a copy."""
     tables = tables_of(leave, stay)
     return Equipment(
         tables,

@@ -58,7 +58,7 @@ def play_games(
 ) -> None:
     """Play a game for each column of `results`, each from where the game in `box` stands.
 
-    `memory` is the part of it that play changes, as plain words. Copying it back starts afresh.
+    `memory` is that same box, as plain words. Copying it back starts afresh.
     """
     game: GameState = box[0]
     opening = memory.copy()

@@ -9,7 +9,7 @@ from typing import Annotated
 
 from ..._support.records import Index, Record, Word
 from ..._support.streams import Stream
-from ...errors import MAX_PLAYERS
+from ...limits import MAX_PLAYERS
 from ...rules.deeds import HOTEL
 
 # Money is held in accounts. A player's account has the number of its seat, and these two follow.
@@ -156,7 +156,6 @@ class GameState(Record):
     hotels: int  # likewise
     luck: Stream  # random numbers for shuffling, and for the throw that a card calls for
 
-    # No game changes the fields from `salary` on.
     salary: float  # for reaching or passing Go
     fine: float  # for leaving jail
     auctions: bool  # whether a deed that is not bought is auctioned

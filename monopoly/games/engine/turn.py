@@ -119,7 +119,7 @@ def _follow_card(
 ) -> CardMoney:
     """Collect any salary that a card's move earns, and then settle its money."""
     card: CardMoney = equipment.card_money[drawn.deck, drawn.card]
-    event = Event.RULE if drawn.deck == equipment.tables.rules.deck else Event.CARD
+    event = Event.RULE if drawn.deck == equipment.tables.rule_deck else Event.CARD
     reason = Reason(event, player.seat, drawn.square)
     story.tell(game, reason, drawn.card)
     _collect_salaries(game, player, drawn.salaries)

@@ -2,52 +2,20 @@
 
 import json
 import sys
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import Any
 
-from ... import export
+from ..._support.digest import digest, source_digest
+from ..._support.text import PathLike
 from ...board import EDITIONS, Board
-from ...interactive import explorer
-from ...io.files import PathLike
 from ...model import Model
 from .. import settings
-from ..chapters import PACKAGE, Chapter, chapters, select, serialise, source
+from ..chapters import Chapter, chapters, select, serialise, source
 from . import execute, page, pdf
-from .folder import Folder, digest, reserved
-
-PRESENTATION = {
-    "page.py",
-    "markup.py",
-    "page.html",
-    "one_page.html",
-    "report.css",
-    "build.py",
-    "pdf.py",
-}
-
-
-class Download(NamedTuple):
-    """A file that a notebook's metadata may ask for."""
-
-    title: str
-    write: Callable[[Model, Path], Path]
-
-
-def _matrix(policy: str) -> Callable[[Model, Path], Path]:
-    return lambda m, path: export.write_matrix(m.replace(jail=policy).chain(), path, exact=True)
-
-
-DOWNLOADS = {
-    "board.html": Download("The interactive board, full screen", lambda m, p: explorer(m).save(p)),
-    "classroom.xlsx": Download("The classroom workbook, in live formulas", export.write_classroom),
-    "matrix-leave.xlsx": Download("The exact matrix, leaving jail at once", _matrix("leave")),
-    "matrix-leave.csv": Download("The same as CSV", _matrix("leave")),
-    "matrix-stay.xlsx": Download("The exact matrix, staying in jail", _matrix("stay")),
-    "matrix-stay.csv": Download("The same as CSV", _matrix("stay")),
-}
+from .downloads import DOWNLOADS
+from .folder import Folder, reserved
 
 
 def build(out: PathLike, assignments: list[str], only: list[str], with_pdf: bool = False) -> Path:
@@ -81,7 +49,7 @@ def _build(folder: Folder, assignments: list[str], only: list[str], with_pdf: bo
     values, boards = _portable(values, model)
 
     runs = dict(folder.runs)
-    code = _code_digest()
+    code = source_digest("")
     files = {name: data for name in folder.digests if (data := folder.ours(name)) is not None}
     jobs = []
     for chapter in sorted(chosen, key=lambda chapter: chapter.queue):
@@ -109,8 +77,7 @@ def _build(folder: Folder, assignments: list[str], only: list[str], with_pdf: bo
         runs.setdefault(chapter.stem, {"board": chapter.parameters.get("board"), "versions": {}})
     files |= {f"notebooks/{name}": data for name, data in boards.items()}
     needed = {n for c in done for n in [*_names(c), f"notebooks/{c.parameters.get('board')}"]}
-    titles = {name: download.title for name, download in DOWNLOADS.items()}
-    pages = page.render(done, runs, titles, files)
+    pages = page.render(done, runs, files)
     if all(files.get(name) == data for name, data in pages.items()):
         needed.add(pdf.PDF)  # an earlier one is still true
     published = {name: files[name] for name in needed & files.keys()} | pages
@@ -152,14 +119,6 @@ async def _run(
 def _names(chapter: Chapter) -> list[str]:
     """Where a chapter's executed notebook and its downloads go."""
     return [f"notebooks/{chapter.stem}.ipynb", *(f"downloads/{n}" for n in chapter.downloads)]
-
-
-def _code_digest() -> str:
-    """Of everything in the package that a chapter's results can depend on."""
-    kinds = (".py", ".toml", ".js", ".css", ".html")
-    paths = [path for path in sorted(PACKAGE.rglob("*")) if path.suffix in kinds]
-    paths = [p for p in paths if p.name not in PRESENTATION or p.parent.name == "interactive"]
-    return digest(b"".join(path.read_bytes() for path in paths))
 
 
 def _key(chapter: Chapter, parameters: dict[str, Any], code: str) -> str:

@@ -25,7 +25,8 @@ from nbclient.exceptions import CellExecutionError, DeadKernelError
 from tqdm import tqdm
 
 from ... import __version__
-from ..chapters import PACKAGE, Chapter, Notebook, serialise, tags
+from ..._support.digest import PACKAGE
+from ..chapters import Chapter, Notebook, serialise, tags
 
 T = TypeVar("T")
 MOST_KERNELS = 4  # each takes some hundreds of megabytes

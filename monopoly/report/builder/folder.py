@@ -1,6 +1,5 @@
 """The report's folder: what a build wrote there, and replacing just that."""
 
-import hashlib
 import json
 import sys
 from collections.abc import Iterator
@@ -9,21 +8,18 @@ from pathlib import Path
 from tempfile import gettempdir
 from typing import Any
 
+from filelock import FileLock, Timeout
+
+from ..._support.digest import digest
 from ...errors import InputError
 from ...io.files import write_bytes
 
 MANIFEST = ".monopoly-report.json"
 
 
-def digest(data: bytes) -> str:
-    return hashlib.sha256(data).hexdigest()[:20]
-
-
 @contextmanager
 def reserved(path: Path) -> Iterator["Folder"]:
     """The folder, once no other build of this user's is at work in it."""
-    from filelock import FileLock, Timeout
-
     name = digest(bytes(path) + bytes(Path.home()))
     lock = FileLock(Path(gettempdir(), f"monopoly-{name}.lock"))
     try:

@@ -3,8 +3,9 @@
 from pathlib import Path
 from typing import Any
 
+from ..._support.text import PathLike
 from ...errors import InputError
-from ...io.files import PathLike, write_bytes
+from ...io.files import write_bytes
 from ..chapters import SOLUTION, Notebook, chapters, runs_of_cells, serialise, source, speaks, tags
 
 INSTALL = """\

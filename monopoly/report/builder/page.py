@@ -16,6 +16,7 @@ from ... import __version__
 from .. import words
 from ..chapters import SOLUTION, Chapter, runs_of_cells, serialise, source, speaks, tags
 from . import markup
+from .downloads import DOWNLOADS
 
 HERE = Path(__file__).parent
 HIDDEN = {"parameters", "injected-parameters", "check", "next"}
@@ -23,10 +24,8 @@ ONE_PAGE = "one-page.html"
 STANDARD_REMARK = re.compile(r"<p>(?=(In|For|This advice is for) the standard game\b)")
 
 
-def render(
-    done: list[Chapter], runs: dict[str, Any], titles: dict[str, str], stored: dict[str, bytes]
-) -> dict[str, bytes]:
-    """The pages, figures and style sheet. `titles` names the downloads among the files `stored`."""
+def render(done: list[Chapter], runs: dict[str, Any], stored: dict[str, bytes]) -> dict[str, bytes]:
+    """The pages, figures and style sheet. `stored` holds the notebooks and their boards."""
     parts = [(part, list(members)) for part, members in groupby(done, attrgetter("part"))]
     jinja = Environment(autoescape=True, loader=FileSystemLoader(HERE))
     shared = {"parts": parts, "one_page": ONE_PAGE, "version": __version__}
@@ -41,7 +40,7 @@ def render(
             body=Body(chapter, pages),
             parameters=_settings(chapter, runs),
             attached=_attached(chapter, stored),
-            downloads={name: titles[name] for name in chapter.downloads},
+            downloads={name: DOWNLOADS[name].title for name in chapter.downloads},
             versions=runs[chapter.stem]["versions"],
             previous=done[k - 1] if k else None,
             next=done[k + 1] if k + 1 < len(done) else None,
@@ -147,7 +146,7 @@ class Body:
             self.answer += text
             return [("", text)] if self.markdown.sections else []
         folded = cell["metadata"].get("jupyter", {}).get("source_hidden")
-        if speaks(cell) or "prose" in marks or folded:
+        if speaks(cell) or folded:
             return [("", text)]
         title = "Setup" if "setup" in marks else "Code"
         unfolded = bool(marks & {"open", "solution"})

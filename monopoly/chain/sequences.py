@@ -9,7 +9,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.typing import DataFrameGroupBy, SeriesGroupBy
 
-from ..errors import MAX_STATES, InputError, brief, within
+from ..errors import InputError, brief, within
+from ..limits import MAX_STATES
 
 RECIPES = (
     "With your own columns' names: for a row for each observation, use "
@@ -41,7 +42,7 @@ def codes(sequences: Any) -> tuple[np.ndarray, pd.Index]:
         raise InputError("sequences: a state must be a number, text or a tuple") from None
     within("sequences: different states", len(states), MAX_STATES)
     seen = pd.Index(list(states), tupleize_cols=False)
-    if doubt := _doubt(sequences, seen, len(numbers)):
+    if doubt := _doubt(sequences, seen):
         warnings.warn(f"sequences: {doubt}", stacklevel=3)
     return numbers, seen
 
@@ -62,28 +63,12 @@ def _unmasked(values: Any) -> Any:
     return values.tolist() if isinstance(values, np.ma.MaskedArray) else values
 
 
-def _doubt(sequences: Any, seen: pd.Index, steps: int) -> str | None:
+def _doubt(sequences: object, seen: pd.Index) -> str | None:
     """Why these may not be the states that were meant."""
-    if isinstance(sequences, str):
-        if re.search(r"\.[a-z]{3,4}$", sequences):
-            return "text is read letter by letter; to fit a file, read it first with pd.read_csv"
-        if re.search(r"[\s,;>]", sequences):
-            return "text is read letter by letter; for a state in each word, pass text.split()"
-        return None
+    if isinstance(sequences, str) and re.search(r"[\s,;>.]", sequences):
+        return "text is read letter by letter; split it into states, or read its file with pandas"
     if isinstance(sequences, pd.Series) and sequences.index.nlevels > 1:
         return "this Series is read as one sequence; for several, pass series.groupby(level=0)"
-    texts = [state for state in seen if isinstance(state, str)]
-    if gaps := [text for text in texts if text.strip().casefold() in GAP_WORDS]:
-        return (
-            f"{gaps} are taken for states; if they mark gaps, make them None, as in "
-            f"[None if state in {gaps} else state for state in log]"
-        )
-    if any(re.search(r"\w\s*(-?>|→)\s*\w", text) for text in texts) or (
-        0 < len(texts) == steps and all(re.search("[,; ]", text) for text in texts)
-    ):
-        return (
-            "each text is one state; if it is a path, split it: [path.split(' > ') for path in log]"
-        )
-    if len(seen) == steps and isinstance(next(iter(seen), None), tuple):
-        return "each tuple is one state, and none comes twice; if they are sequences, pass lists"
+    if gaps := [state for state in seen if str(state).strip().casefold() in GAP_WORDS]:
+        return f"{gaps} are taken for states; if they mark gaps, make them None"
     return None

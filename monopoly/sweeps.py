@@ -1,0 +1,69 @@
+"""Many models side by side: how the settling times move as the game changes."""
+
+from collections.abc import Hashable, Mapping
+
+import pandas as pd
+
+from ._support.waiting import progress
+from .errors import InputError, NeverSettles, expect, whole
+from .limits import MAX_SQUARES
+from .model import Model
+from .rules.naming import Start
+
+COLUMNS = {
+    "leaders": object,
+    "top_settles": "Int64",
+    "all_settle": "Int64",
+    "winner": object,
+    "loser": object,
+    "head_start": float,
+    "gap": float,
+}
+
+
+def sweep(models: Mapping[Hashable, Model], top: int = 3, start: Start = None) -> pd.DataFrame:
+    """A row for each model, under its label.
+
+    `leaders` are the `top` squares of the steady state. `top_settles` and `all_settle` are the
+    settling times of those and of all squares. Where one race sets `top_settles`, its `loser` has
+    a `head_start` in visits, which its `winner` makes up at `gap` a roll. What does not exist is
+    missing.
+
+    >>> mp.sweep({jail: mp.Model(jail=jail) for jail in ("leave", "stay")}).top_settles.tolist()
+    [590, 153]
+    """
+    expect("models (such as {label: model})", models, Mapping)
+    top = whole("top", top, 1, MAX_SQUARES)
+    for label, model in models.items():
+        expect(f"models: {label!r}", model, Model)
+    rows = [_row(model, top, start) for model in progress("sweeping", models.values())]
+    return pd.DataFrame(rows, pd.Index(list(models)), list(COLUMNS), object).astype(COLUMNS)
+
+
+def _row(model: Model, top: int, start: Start) -> dict[str, object]:
+    model.after(0, start)  # a bad start is an error, and not a missing value
+    top = min(top, len(model.board.squares))
+    try:
+        shares = model.steady_state()
+    except InputError:  # the game has several
+        return {}
+    leaders = (shares / shares.max()).round(12).sort_values(ascending=False, kind="stable")
+    settles = _settling_time(model, top, start)
+    row: dict[str, object] = {
+        "leaders": tuple(leaders.index[:top]),
+        "top_settles": settles,
+        "all_settle": _settling_time(model, None, start),
+    }
+    races = model.overtakings(start)
+    races = races[races["rank"] <= top]
+    if len(races) and int(races.roll.iloc[0]) + 1 == settles and settles != 1:
+        last = races.iloc[0]
+        row.update(winner=last.winner, loser=last.loser, head_start=last.deficit, gap=last.gap)
+    return row
+
+
+def _settling_time(model: Model, top: int | None, start: Start) -> int | None:
+    try:
+        return model.settling_time(top, start=start)
+    except NeverSettles:
+        return None
