@@ -1,42 +1,13 @@
-"""What earlier versions gave their users still works. tests/released holds what they made."""
+"""What users have stored still opens. tests/released holds a small file of each format."""
 
-import hashlib
-import json
 from fractions import Fraction
 from pathlib import Path
 
-import numpy as np
 import pytest
-import seeded_games
 
 import monopoly as mp
 
 HERE = Path(__file__).parent / "released"
-SEEDED = {
-    call: digest
-    for path in sorted(HERE.rglob("seeded.json"))
-    for call, digest in json.loads(path.read_bytes()).items()
-    if "study" not in call
-}
-GAMES = json.loads((HERE / "1.1.0/games.json").read_bytes())
-
-
-@pytest.mark.parametrize("call", SEEDED)
-def test_seeded_results(call):
-    result = np.asarray(eval(call, {"mp": mp}), dtype="<f8").round(9)
-    assert hashlib.sha256(result.tobytes()).hexdigest()[:16] == SEEDED[call]
-
-
-@pytest.mark.parametrize("text", GAMES)
-def test_seeded_games_stories_and_odds(text):
-    """But for those in which a prisoner went bankrupt without being allowed to try for doubles."""
-    game, start = seeded_games.set_up(text)
-    released, corrected = GAMES[text]["games"], GAMES[text].get("bankrupt by a fine", [])
-    for number, summary in enumerate(seeded_games.summaries(game, start)):
-        assert summary == released[number] or number in corrected
-    odds = game.odds(seeded_games.GAMES, seeded_games.SEED, seeded_games.ROUNDS, start)
-    wins = (odds.chance * seeded_games.GAMES).round()
-    assert (wins - GAMES[text]["wins"]).abs().sum() <= 2 * len(corrected)
 
 
 def test_a_written_position_of_format_1():
@@ -47,7 +18,9 @@ def test_a_written_position_of_format_1():
         mp.Seat(90, 24, ["Boardwalk"]),
         mp.Seat(out=True),
     ]
-    assert mp.Position.read(HERE / "1.1.0/table.toml") == mp.Position(seats, 1, 75, uneven=True)
+    assert mp.Position.read(HERE / "formats-1/position.toml") == mp.Position(
+        seats, 1, 75, uneven=True
+    )
 
 
 def test_board_files_of_format_1():

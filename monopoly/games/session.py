@@ -56,7 +56,7 @@ class Session:
         if settings.decks == "piles" and jail_cards.sum() > printed:
             raise InputError(f"jail_cards: {jail_cards.sum()} are held, of only {printed}")
         self.seed = secrets.randbits(64) if seed is None else whole("seed", seed, 0, 2**128)
-        key = np.random.SeedSequence(self.seed).generate_state(4, np.uint64)
+        key = np.random.SeedSequence(self.seed).generate_state(1, np.uint64)[0]
         self.series = Series(key, 0, rounds, jail_cards)
         self.opening = setup.opening(settings, players, start)
         with announcing(COMPILING, play_games):  # in this thread, where Ctrl-C can stop it

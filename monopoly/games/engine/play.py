@@ -25,7 +25,7 @@ STREAMS_PER_GAME = 16  # room for one for each player, and one for the bank
 class Series(NamedTuple):
     """Which games to play."""
 
-    key: np.ndarray  # four words, made from the seed
+    key: int  # 64 bits, made from the seed
     first: int  # the number of the first game
     rounds: int  # after so many, a game is given up
     jail_cards: np.ndarray  # [seat]: how many each player holds at the start
