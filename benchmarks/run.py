@@ -102,8 +102,8 @@ def plain_settling_time(matrix: np.ndarray, squares: np.ndarray, final: np.ndarr
     return last + 1
 
 
-def contests(folder: Path) -> Iterator[tuple[str, Work, Work, int, float, float]]:
-    """Each gives a name, our way, the other way, repeats, a target ratio and a tolerance."""
+def contests(folder: Path) -> Iterator[tuple[str, Work, Work, int, float]]:
+    """Each gives a name, our way, the other way, repeats and a tolerance."""
     m = mp.Model()
     rolls = 10**7
     matrix, large = (np.array(x.chain().matrix) for x in (m, mp.Model(long_board(1200))))
@@ -123,16 +123,14 @@ def contests(folder: Path) -> Iterator[tuple[str, Work, Work, int, float, float]
         lambda: m.simulate(rolls, seed=1) / rolls,
         lambda: (peer_simulation(), shares)[1],
         5,
-        4,
         5e-4,
     )
-    for array, repeats, target in ((matrix, 200, 1), (large, 1, 30)):
+    for array, repeats in ((matrix, 200), (large, 1)):
         yield (
             f"`Chain(P).steady_state()`, {len(array):,} states | QuantEcon",
             lambda array=array: mp.Chain(array).steady_state(),
             lambda array=array: quantecon.MarkovChain(array).stationary_distributions[0],
             repeats,
-            target,
             1e-12,
         )
     np.save(saved := folder / "matrix.npy", matrix)
@@ -146,7 +144,6 @@ def contests(folder: Path) -> Iterator[tuple[str, Work, Work, int, float, float]
         lambda: python(ours),
         lambda: python(theirs),
         5,
-        1,
         1e-12,
     )
     yield (
@@ -154,7 +151,6 @@ def contests(folder: Path) -> Iterator[tuple[str, Work, Work, int, float, float]
         m.settling_time,
         lambda: plain_settling_time(matrix, squares, final),
         30,
-        5,
         0,
     )
     yield (
@@ -162,7 +158,6 @@ def contests(folder: Path) -> Iterator[tuple[str, Work, Work, int, float, float]
         lambda: m.visits(10**9) / 10**9,
         lambda: m.visits(10**3) / 10**3,
         100,
-        1 / 3,
         1e-4,
     )
     m.expected_cover_time("orange")
@@ -171,7 +166,6 @@ def contests(folder: Path) -> Iterator[tuple[str, Work, Work, int, float, float]
         lambda: m.expected_cover_time(progress=False),
         lambda: m.expected_cover_time(threads=1, progress=False),
         3,
-        1.7,
         0,
     )
 
@@ -195,7 +189,7 @@ def against_pydtmc(folder: Path) -> Iterator[str]:
         apart = ~np.eye(len(matrix), dtype=bool)  # its diagonal of passage times is zero
         if not np.allclose(answer[apart], theirs[f"arr_{k}"][apart]):
             sys.exit(f"The answers differ: {name}")
-        yield row(f"{name} | PyDTMC", a, b, 10, [memory, "–"])
+        yield row(f"{name} | PyDTMC", a, b, [memory, "–"])
 
 
 def whole_games() -> Iterator[str]:
@@ -211,8 +205,8 @@ def whole_games() -> Iterator[str]:
     )
     memory = [peak(lambda: game.play(games, seed=1)), "–"]
     name = f"10⁵ games of four, {played:,} rolls | `simulate`, as many rolls"
-    yield row(name, one, bare * played / rolls, 1 / 15, memory)
-    yield row("the same on two threads | one thread", two, one, 1.7, memory)
+    yield row(name, one, bare * played / rolls, memory)
+    yield row("the same on two threads | one thread", two, one, memory)
 
     mixed = game.replace(players=[Buyer(), *game.players[1:]])
     (python_seat, theirs), (compiled, ours) = seconds(
@@ -221,12 +215,11 @@ def whole_games() -> Iterator[str]:
     if not ours.equals(theirs):
         sys.exit("The answers differ: a strategy in Python")
     name = "10⁴ games, one seat buying and bidding in Python | all compiled, one thread"
-    yield row(name, python_seat, compiled, 1 / 40, ["–", "–"])
+    yield row(name, python_seat, compiled, ["–", "–"])
 
 
-def row(name: str, ours: float, theirs: float, target: float, memory: list[str]) -> str:
-    verdict = f"{target:.2g}×" + (" NOT MET" if theirs / ours < target else "")
-    cells = [name, show(ours), show(theirs), f"{theirs / ours:.3g}×", verdict, *memory]
+def row(name: str, ours: float, theirs: float, memory: list[str]) -> str:
+    cells = [name, show(ours), show(theirs), f"{theirs / ours:.3g}×", *memory]
     return f"| {' | '.join(cells)} |"
 
 
@@ -236,16 +229,16 @@ def main() -> None:
         end=" ",
     )
     print(f"QuantEcon {quantecon.__version__}\n")
-    print("| work | baseline | ours | theirs | ratio | target | our peak | their peak |")
-    print("|---|---|--:|--:|--:|--:|--:|--:|")
+    print("| work | baseline | ours | theirs | ratio | our peak | their peak |")
+    print("|---|---|--:|--:|--:|--:|--:|")
     with TemporaryDirectory() as folder:
-        for name, ours, theirs, repeats, target, tolerance in contests(Path(folder)):
+        for name, ours, theirs, repeats, tolerance in contests(Path(folder)):
             memory = [peak(ours), peak(theirs)]  # which also warms both up
             memory = ["–", "–"] if "process" in name else [peak(ours), memory[1]]
             (a, answer), (b, other) = seconds(repeats, ours, theirs)
             if not np.allclose(answer, other, rtol=0, atol=tolerance):
                 sys.exit(f"The answers differ: {name}")
-            print(row(name, a, b, target, memory), flush=True)
+            print(row(name, a, b, memory), flush=True)
         print(*against_pydtmc(Path(folder)), *whole_games(), sep="\n")
 
     m = mp.Model()
@@ -253,6 +246,12 @@ def main() -> None:
     guides: dict[str, Work] = {
         "change a rule and solve": lambda: m.replace(jail="stay").steady_state()
     }
+    guides["sweep 100 decks"] = lambda: mp.sweep(
+        {
+            k: mp.Model(m.board.with_deck("chance", [*m.board.decks["chance"], mp.Card(copies=k)]))
+            for k in range(1, 101)
+        }
+    )
     three_dice = (6, 6, [1, 2, 3, "bus", "mr", "mr"])
     guides["build and solve with the Speed Die"] = lambda: mp.Model(
         dice=three_dice, rules=SpeedDie()

@@ -158,3 +158,11 @@ def test_every_call_plays_the_utility_card_as_printed():
     assert mp.money.ladder(US).rent.iloc[-1] == pytest.approx(both)
     a_turn = mp.money.stay_or_pay(US, {"Electric Company": "single"}).rent["leave"]
     assert a_turn == pytest.approx(rent * 1.1866239585)  # Butler's rolls in a turn
+
+
+def test_a_budget_from_the_ladder_buys_that_step():
+    street = mp.Square("Elm", "street", "red", price=0.7, house=0.1, rent=[1, 3, 5, 7])
+    model = mp.Model(mp.Board("Cheap", [mp.Square("Go", "go"), street]), dice=[[1, 2]])
+    for step in mp.money.ladder(model).itertuples():
+        assert mp.money.best_buy(model, step.cost).step.item() == step.step
+    assert mp.money.best_buy(model, 0.7 + 0.1).step.item() == "1 house"

@@ -208,7 +208,7 @@ def test_two_builds_into_one_folder_take_turns(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("forgetful", [False, True])  # as after a build that failed half way
 def test_a_report_folder_of_format_1(tmp_path, runs, forgetful):
-    out = shutil.copytree(Path(__file__).parent / "released/report-1", tmp_path / "out")
+    out = shutil.copytree(Path(__file__).parents[1] / "released/report-1", tmp_path / "out")
     if forgetful:
         record = json.loads((out / RECORD).read_bytes())
         (out / RECORD).write_text(json.dumps(record | {"runs": {}}), "utf-8")

@@ -4,10 +4,12 @@ import datetime
 import subprocess
 from dataclasses import replace
 from itertools import product
+from pathlib import Path
 
 import numpy as np
 import openpyxl
 import pytest
+from pytest import approx
 
 import monopoly as mp
 from monopoly.export import write_classroom, write_matrix
@@ -139,3 +141,14 @@ def test_libreoffice_recalculates_the_workbook(tmp_path, soffice):
         0.063089, abs=1e-6
     )
     assert openpyxl.load_workbook(tmp_path / "out/matrix.xlsx").active["A2"].data_type == "s"
+
+
+CASES = Path(__file__).parents[1] / "cases"
+
+
+@pytest.mark.parametrize(
+    "name, states", [("r_console.txt", "1 2 3"), ("numbered_columns.csv", "up flat down")]
+)
+def test_matrices_with_numbered_sides(name, states):
+    steady = mp.Chain.read(CASES / name).steady_state()
+    assert steady.to_dict() == approx(dict(zip(states.split(), [0.4, 0.4, 0.2], strict=True)))

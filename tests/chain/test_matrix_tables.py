@@ -1,20 +1,20 @@
-"""Files as other tools and other people write them. Each case stands for a kind."""
+"""Labels, totals and lists of moves, as other programs write them."""
 
-import io
-import zipfile
 from pathlib import Path
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
-from openpyxl.worksheet.formula import ArrayFormula
 from pytest import approx
 
 import monopoly as mp
 
-CASES = Path(__file__).parent / "cases"
+CASES = Path(__file__).parents[1] / "cases"
+
+
 pytestmark = pytest.mark.filterwarnings("error")
+
+
 P, THIRDS = [[0.75, 0.25], [0.5, 0.5]], approx([2 / 3, 1 / 3])
 
 
@@ -214,114 +214,3 @@ def test_states_for_a_labelled_frame(kind):
     frame = pd.DataFrame(P, ["a", "b"], ["a", "b"])
     assert mp.Chain(frame, kind(["b", "a"])).steady_state()[["a", "b"]].tolist() == THIRDS
     assert mp.Chain(frame, kind(["y", "x"])).steady_state()[["y", "x"]].tolist() == THIRDS
-
-
-def coin(path, **options):
-    return mp.Model(mp.Board.read(path, **options), dice=[[1, 2]])
-
-
-def test_a_column_of_positions_under_another_name(file):
-    with pytest.raises(mp.InputError, match="no 'position' column.*'numero'.*columns="):
-        coin(file("board_position_heading.csv"))
-    stated = coin(file("board_position_heading.csv"), columns={"numero": "position"})
-    assert stated.board.labels[-1] == "Off you go"
-    assert (
-        coin(file("board_position_heading.csv"), columns={"numero": None}).board.labels[-1]
-        == "Oak Row"
-    )
-
-
-def test_a_column_of_groups_under_another_name(file):
-    with pytest.raises(mp.InputError, match="no 'group' column.*'series'"):
-        coin(file("board_group_heading.csv"))
-    model = coin(file("board_group_heading.csv"), columns={"series": "group"})
-    assert mp.money.payback(model).loc["Ash Row", 1] == approx(10)
-
-
-@pytest.mark.parametrize("name, sign", [("rent_full_set.csv", "$"), ("rent_in_brackets.csv", "£")])
-def test_words_in_brackets_are_part_of_a_heading(name, sign):
-    board = mp.Board.read(CASES / name)
-    rent = [2, 10, 30, 90, 160, 250]
-    assert board.squares[1] == mp.Square("Mill Lane", "street", "brown", None, 60, 50, rent)
-    assert board.currency == sign
-
-
-@pytest.mark.parametrize("name", ["é", "£5", "Łódź", "東京", "Ölweg", "Ã©", "😀"])
-def test_utf_8_is_never_taken_for_another_encoding(file, name):
-    assert mp.Board.read(file(f"name,kind\n{name},go\n")).labels == (name,)
-    assert list(mp.Chain.read(file(f",{name},b\n{name},0,1\nb,1,0\n")).states) == [name, "b"]
-
-
-def test_names_against_kinds(file):
-    with pytest.warns(UserWarning, match="despite its name") as caught:
-        mp.Board.read(file("board_names_against_kinds.csv"))
-    assert "'Go') is of kind plain" in str(caught[0].message)
-
-
-def test_other_money(file):
-    with pytest.warns(UserWarning, match="salary="):
-        mp.Board.read(file("board_other_money.csv"))
-    model = coin(file("board_other_money.csv"), salary=4000, fine=1000, currency="kr")
-    assert (model.board.fine, model.board.currency) == (1000, "kr")
-    assert mp.money.bank_income(model)["salary"] == approx(4000 * 1.5 / 4)
-
-
-@pytest.mark.parametrize(
-    "text, words",
-    [
-        ("board_no_header.csv", "no 'name' column"),
-        ("board_french.csv", "no 'name' column.*'nom'.*columns="),
-        ("unknown_heading.csv", "no 'rent' column.*'Site'.*columns="),
-        ("name,kind,price,Price\nAsh,street,50,60\n", "one meaning"),
-        ("name,kind,houses\nAsh,street,50\n", r"columns=\{'houses': 'house"),
-        (
-            "name,kind\nA,rue\nB,gare\nC,rue\nD,impôt\n",
-            "row 2, kind: 'rue'.*'gare', 'impôt'.*kinds=",
-        ),
-    ],
-)
-def test_boards_that_are_refused(file, text, words):
-    with pytest.raises(mp.InputError, match=words):
-        mp.Board.read(file(text))
-
-
-def test_boards_in_other_words(file):
-    assert mp.Board.read(file("board_french.csv"), columns={"nom": "name"}).labels[1] == "Rue Basse"
-    assert mp.Board.read(file("board_houses_column.csv")).squares[1] == mp.Square(
-        "Ash Row", "street"
-    )
-    assert mp.Board.read(file("board_visiting_jail.csv")).jail == 1
-    text = "name,kind\nA,rue\nB,Jail corner\nC,SendToJail\nD,Tax square\nE,ColorProperty\n"
-    kinds = [square.kind for square in mp.Board.read(file(text), kinds={"Rue": "street"}).squares]
-    assert kinds == ["street", "jail", "go_to_jail", "tax", "street"]
-    with pytest.raises(mp.InputError, match="'nam' is not known; did you mean 'name'"):
-        mp.Board.read(file("board_visiting_jail.csv"), columns={"nam": "name"})
-
-
-@pytest.mark.parametrize("encoding, name", [("mac_roman", "Café"), ("cp1250", "Łódź")])
-def test_an_encoding_that_is_named(file, encoding, name):
-    for read, text in (
-        (mp.Board.read, f"name,kind\n{name},go\n"),
-        (mp.Chain.read, f",{name}\n{name},1\n"),
-    ):
-        found = read(file(text, encoding), encoding=encoding)
-        assert name in (found.labels if isinstance(found, mp.Board) else found.states)
-    with pytest.raises(mp.InputError, match="not text in klingon"):
-        read(file(text, encoding), encoding="klingon")
-
-
-def test_workbooks_that_cannot_be_read(tmp_path):
-    book, data = openpyxl.Workbook(), io.BytesIO()
-    book.active["A1"] = ArrayFormula("A1:B2", "=MMULT(D1:E2,D1:E2)")
-    book.save(data)
-    (tmp_path / "array.xlsx").write_bytes(data.getvalue())
-    with pytest.raises(mp.InputError, match="formula with no saved value"):
-        mp.Chain.read(tmp_path / "array.xlsx")
-    usual = b"schemas.openxmlformats.org/spreadsheetml/2006/main"
-    with zipfile.ZipFile(data) as old, zipfile.ZipFile(tmp_path / "strict.xlsx", "w") as new:
-        for name in old.namelist():
-            new.writestr(
-                name, old.read(name).replace(usual, b"purl.oclc.org/ooxml/spreadsheetml/main")
-            )
-    with pytest.raises(mp.InputError, match="Strict Open XML"):
-        mp.Chain.read(tmp_path / "strict.xlsx")

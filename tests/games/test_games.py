@@ -230,3 +230,10 @@ def test_memory_is_the_results():
 def test_settings_that_make_no_sense(call, words):
     with pytest.raises(mp.InputError, match=words):
         call()
+
+
+def test_very_many_laps_are_all_paid():
+    street = mp.Square("Elm", "street", price=1, rent=[1])
+    board = mp.Board("Two", [mp.Square("Go", "go"), street], salary=1)
+    model = mp.Model(board, dice=[[10_000]] * 8, max_doubles=None)
+    assert mp.Game(model, 2).story(1, rounds=1).query("event == 'salary'").amount.max() == 40_000

@@ -1,5 +1,6 @@
 """Waits, rewards and reversal. Grinstead and Snell: Introduction to Probability, chapter 11."""
 
+from fractions import Fraction
 from fractions import Fraction as F
 
 import numpy as np
@@ -7,9 +8,10 @@ import pytest
 from hypothesis import given, settings
 from pytest import approx
 from test_chain import matrices
-from test_hard_chains import line, walk
+from test_numerics import line, walk
 
 import monopoly as mp
+from monopoly.chain import passage
 
 OZ = mp.Chain([["1/2", "1/4", "1/4"], ["1/2", 0, "1/2"], ["1/4", "1/4", "1/2"]], list("RNS"))
 DRUNK = mp.Chain.from_rule(2, lambda k: {k: 1} if k in (0, 4) else {k - 1: F(1, 2), k + 1: F(1, 2)})
@@ -137,3 +139,30 @@ def test_short_waits_keep_their_digits_beside_long_ones():
     third = F(1, 3)
     rows = [[1 - tiny / 7, tiny / 7, 0], [tiny, third, 1 - third - tiny], [0, 0.7, 0.3]]
     assert mp.Chain(rows).passage_times().loc[2, 1] == pytest.approx(1 / 0.7, rel=1e-9)
+
+
+def test_the_chance_of_getting_there_first():
+    fair = mp.Chain.from_rule(0, lambda k: [(abs(k - 1), 0.5), (9 - abs(8 - k), 0.5)])
+    assert fair.hitting_chance(9, 0, exact=True).tolist() == [Fraction(k, 9) for k in range(10)]
+    assert fair.hitting_chance(5, [3, 8]).tolist() == approx(
+        [0] * 4 + [1 / 2, 1, 2 / 3, 1 / 3, 0, 0]
+    )
+    trap = mp.Chain([[0.5, 0.1, 0.2, 0.2], *np.eye(4)[1:]])
+    assert trap.hitting_chance(1, 2).tolist() == approx([0.2, 1, 0, 0])
+
+
+@pytest.mark.parametrize("leak", [1e-9, 1e-20, 1e-40, 1e-100])
+def test_the_variance_of_a_very_long_wait(leak):
+    chain = mp.Chain([[0.3, 0.7 - leak, leak], [0.6, 0.4, 0], [0, 0, 1]])
+    exact = chain.hitting_variance(2, exact=True).astype(float)
+    assert chain.hitting_variance(2).tolist() == approx(exact.tolist(), rel=1e-6)
+
+
+def test_passage_times_on_a_long_ring_take_one_solve(monkeypatch):
+    monkeypatch.setattr(passage, "hitting_time", None)
+    size = 2100
+    ring = mp.Chain((np.roll(np.eye(size), 1, 0) + np.roll(np.eye(size), -1, 0)) / 2)
+    apart = np.arange(1, size)
+    assert ring.passage_times().iloc[7].to_numpy()[(7 + apart) % size] == approx(
+        apart * apart[::-1]
+    )

@@ -17,7 +17,7 @@ from monopoly.games import advice
 from monopoly.games.tournament import seatings
 
 STILL = Player(reserve=1e6, asks=None)  # who buys and builds nothing
-BLOCKER = str(Path(__file__).parent / "cases/sell_a_blocker.toml")
+BLOCKER = str(Path(__file__).parents[1] / "cases/sell_a_blocker.toml")
 
 
 def strategy(**methods):

@@ -5,7 +5,7 @@ from dataclasses import replace
 import openpyxl
 import pytest
 from hypothesis import given, settings
-from test_against_plain_game import games
+from rules.test_against_plain_game import games
 
 import monopoly as mp
 

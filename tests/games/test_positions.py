@@ -1,6 +1,7 @@
 """Positions, their files, trades between them, and the rent that lies ahead."""
 
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +12,7 @@ import monopoly as mp
 from monopoly import Position, Seat
 from monopoly.cli import main
 
-TABLE = Path(__file__).parent / "released/table-1.toml"
+TABLE = Path(__file__).parents[1] / "released/table-1.toml"
 US = mp.Board.read("us")
 
 
@@ -181,3 +182,17 @@ def test_exposure_against_every_pair_of_routes():
     assert printed[70] == approx(1 / 6 / 16 / 6) and printed[48] == approx(1 / 36)
     with pytest.raises(mp.InputError, match="over the limit"):
         mp.money.exposure(model, owned, 10**6)
+
+
+def test_positions_take_numpy_numbers_and_misses(tmp_path):
+    seats = [Seat(np.int64(9), np.int64(3), np.array([1, 3]), np.array([1])), Seat(5, misses=1)]
+    start = Position(seats, np.int64(1), np.float32(2), np.True_)
+    again = Position.read(start.write(tmp_path / "table.toml"))
+    assert again.holdings(US.board) == start.holdings(US.board) and again.uneven
+    assert again.seats[1] == Seat(5, mp.State("In Jail", attempts=1))
+    free = Position([Seat(5, "Baltic", misses=0), Seat(5)])
+    assert mp.Game().positions(1, 1, 0, free)[0].seats[0].square == "Baltic Avenue"
+    with pytest.raises(mp.InputError, match="seat 0, misses: only a prisoner"):
+        mp.Game().play(1, start=replace(free, seats=[Seat(5, "Baltic", misses=1), Seat(5)]))
+    with pytest.raises(mp.InputError, match="cash: .* too large"):
+        mp.Game(cash=10**400)

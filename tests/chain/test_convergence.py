@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from test_against_plain_game import games
+from rules.test_against_plain_game import games
 
 import monopoly as mp
 

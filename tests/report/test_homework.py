@@ -104,7 +104,7 @@ def test_an_accent_gives_one_board_however_it_is_typed():
 
 def test_returned_homework_of_format_1(tmp_path):
     """Each was filled in with the key of release 1.2.0. The name in one has a separate accent."""
-    for path in (Path(__file__).parent / "released/homework-1").iterdir():
+    for path in (Path(__file__).parents[1] / "released/homework-1").iterdir():
         (tmp_path / path.name).write_bytes(path.read_bytes())
     assert [(row["mark, of 9"], row["note"]) for row in marks(tmp_path)] == [("9", "")] * 2
 

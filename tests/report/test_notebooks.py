@@ -22,8 +22,8 @@ from monopoly.report.builder.handouts import for_students
 from monopoly.report.chapters import chapters, source, speaks, tags
 
 CHAPTERS = chapters()
-ROOT = Path(__file__).parents[1]
-SIX = str(Path(__file__).parent / "boards/six.toml")
+ROOT = Path(__file__).parents[2]
+SIX = str(Path(__file__).parents[1] / "boards/six.toml")
 each_chapter = pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.stem)
 
 

@@ -4,6 +4,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 import pandas as pd
 import pytest
+from pytest import approx
 
 import monopoly as mp
 
@@ -105,3 +106,12 @@ def test_the_lead_is_the_winners():
     early, _ = mp.plots.lead(mp.Model(), "Vermont Avenue", "Baltic Avenue")
     rolls, leads = early.lines[1].get_data()
     assert leads[list(rolls).index(1)] == pytest.approx((5 - 2) / 36)  # an 8, less a 3
+
+
+US = mp.Model()
+
+
+def test_names_and_short_spans_in_plots():
+    assert US.after(1, "vermont").equals(US.after(1, 8))
+    assert mp.plots.lead(US, "go", "New York")[1].texts[0].get_text() == "589.98"
+    assert mp.plots.race(US, rolls=20).get_xlim() == approx((1, 20))

@@ -10,7 +10,7 @@ from itertools import count
 import pytest
 from hypothesis import assume, given, settings
 from hypothesis import strategies as st
-from test_against_plain_game import as_model, assert_same_rolls, card, games
+from rules.test_against_plain_game import as_model, assert_same_rolls, card, games
 
 import monopoly as mp
 from monopoly import Card, Player, Position, Seat
