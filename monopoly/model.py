@@ -47,8 +47,8 @@ class Model:
         The attempts that a prisoner may make.
     jail_doubles_roll_again : bool
         Whether the double that frees a prisoner earns a further roll.
-    rules : Rules, optional
-        Rules of your own. docs/rules.md shows how to write them.
+    rules : Rules or path, optional
+        Rules of your own, or a Python file that has them. docs/rules.md shows how to write them.
 
     Examples
     --------
@@ -73,7 +73,7 @@ class Model:
         max_doubles: int | None = 3,
         jail_turns: int = 3,
         jail_doubles_roll_again: bool = False,
-        rules: Rules | Answers | None = None,
+        rules: Rules | PathLike | Answers | None = None,
     ) -> None:
         if max_doubles is not None:
             max_doubles = whole("max_doubles", max_doubles, 1, limits.MAX_RUN)

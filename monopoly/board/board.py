@@ -107,9 +107,10 @@ class Board:
             return replace(board, **changes) if changes else board
         with naming(path):
             if is_table:
-                parts = _read_table(path, decks or "us", columns, kinds, encoding)
+                edition = choice("decks", decks or "us", EDITIONS)
+                parts = _with_decks(_read_table(path, edition, columns, kinds, encoding), edition)
             else:
-                parts = _read_toml(decode(read_bytes(path), encoding))
+                parts = _read_toml(decode(read_bytes(path), encoding), Path(path).parent)
             board = cls(*parts._replace(**changes))
         cheapest = min(filter(None, (square.price for square in board.squares)), default=0)
         if is_table and salary is None and cheapest > 4 * board.salary:
@@ -127,7 +128,7 @@ class Board:
         400
         """
         expect("text", text, str)
-        return cls(*_read_toml(text))
+        return cls(*_read_toml(text, Path()))
 
     def to_toml(self) -> str:
         """The text that `write` saves."""
@@ -395,31 +396,45 @@ def _parts(board: Board) -> Parts:
     return Parts(*(getattr(board, name) for name in Parts._fields))
 
 
-def _read_toml(text: str) -> Parts:
+def _read_toml(text: str, folder: Path) -> Parts:
+    """`folder` is where to look for a table that the text names as its base."""
+    from ..io.files import naming
     from . import toml_file
 
-    return toml_file.read(text, lambda base: _parts(_edition("base", base)))
+    def find_base(base: str) -> Parts:
+        if not Path(base).suffix:
+            edition = _edition("base (an edition, or a table of squares)", base)
+            return _parts(edition)._replace(name=f"{edition.name}, changed")
+        with naming(f"base: {base}"):
+            return _read_table(folder / base, "us")._replace(name=Path(base).stem)
+
+    board, base = toml_file.read(text, find_base)
+    return _with_decks(board, "us") if Path(base).suffix else board
 
 
 def _read_table(
     path: PathLike,
-    decks: str,
-    columns: Mapping[str, str | None] | None,
-    kinds: Mapping[str, str] | None,
-    encoding: str | None,
+    edition: str,
+    columns: Mapping[str, str | None] | None = None,
+    kinds: Mapping[str, str] | None = None,
+    encoding: str | None = None,
 ) -> Parts:
+    """A table's squares, as yet with no decks."""
     from ..io.tables import read_tables
     from . import table_file
     from .columns import find
 
     expect("columns", columns or {}, Mapping)
     expect("kinds", kinds or {}, Mapping)
-    name = choice("decks", decks, EDITIONS)
-    edition = _parts(_read_edition(name))
-    board = table_file.read(
-        find(read_tables(path, encoding), name, columns or {}), edition, kinds or {}
-    )
-    return table_file.with_decks(board._replace(name=f"Custom board ({name} decks)"), edition)
+    sheet = find(read_tables(path, encoding), edition, columns or {})
+    board = table_file.read(sheet, _parts(_read_edition(edition)), kinds or {})
+    return board._replace(name=f"Custom board ({edition} decks)")
+
+
+def _with_decks(board: Parts, edition: str) -> Parts:
+    from . import table_file
+
+    return table_file.with_decks(board, _parts(_read_edition(edition)))
 
 
 def _all_of(kind: type, place: str, items: Any) -> tuple[Any, ...]:

@@ -169,5 +169,6 @@ def _aimed(card: Card, squares: Sequence[Square], edition: Parts) -> Card:
         return replace(card, to=(int(card.to) + sum(go)) % len(squares))
     raise InputError(
         f"the {edition.name} decks have a card to {target.name!r}, which is not among these "
-        f"{len(squares)} squares. Write decks of your own in a TOML file whose base is this table"
+        f"{len(squares)} squares. Write the decks in a TOML file whose `base` is this table, "
+        "as docs/boards.md shows"
     )

@@ -16,13 +16,11 @@ from .pieces import Card, Square, stated
 Piece = TypeVar("Piece", Square, Card)
 
 
-def read(text: str, find_base: Callable[[object], Parts]) -> Parts:
-    """`find_base` gives the board that a file names as its base."""
+def read(text: str, find_base: Callable[[str], Parts]) -> tuple[Parts, str]:
+    """The board, and the name of its base, if it has one. `find_base` gives that board."""
     document = toml.as_table("", toml.parse(text), [*Parts._fields, "base"])
-    base = Parts()
-    if "base" in document:
-        base = find_base(document.pop("base"))
-        base = base._replace(name=f"{base.name}, changed")
+    base_name = str(document.pop("base", ""))
+    base = find_base(base_name) if base_name else Parts()
     placed = _squares(toml.as_list("squares", document.pop("squares", [])), base.squares)
     squares = in_order(placed)
     counts_from_one = all(each.position > 0 for each in placed)
@@ -34,9 +32,9 @@ def read(text: str, find_base: Callable[[object], Parts]) -> Parts:
     decks = {name: cards for name, cards in base.decks.items() if name in inherited}
     for name, cards in given.items():
         if base.squares and name.casefold() not in {*base.decks, *used}:
-            raise unknown("decks (no square draws from it)", name, base.decks)
+            raise unknown("decks (no square draws from it)", name, filter(None, used))
         decks[name] = _cards(f"decks.{name}", cards, counts_from_one)
-    return base._replace(squares=squares, decks=decks, **document)
+    return base._replace(squares=squares, decks=decks, **document), base_name
 
 
 def _squares(entries: list[object], base: Sequence[Square]) -> list[Placed]:

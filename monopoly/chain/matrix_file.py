@@ -105,11 +105,8 @@ def _rectangle(rows: list[Row]) -> Grid:
         grid = [cells[1:] for cells in grid]
     side = [cells[0] for cells in grid[1:]]
     is_one_short = all(len(cells) == len(grid[0]) + 1 for cells in grid[1:])
-    if (
-        side
-        and is_one_short
-        and ((grid[0] == side and _counts(side)) or all(map(_is_text, grid[0])))
-    ):
+    is_header = (grid[0] == side and _counts(side)) or all(map(_is_text, grid[0]))
+    if side and is_one_short and is_header and not _is_text(grid[1][-1]):
         grid[0] = ["", *grid[0]]
     width = max(map(len, grid))
     if not any(_is_text(cell) or parse_number(cell) == 0 for cells in grid for cell in cells):

@@ -30,6 +30,10 @@ class Game(Settings):
     jackpot, go_bonus
         House rules: a pot on Free Parking, and a further sum for landing on Go.
     decks : "piles" or "reshuffled"
+    rent_in_jail : bool
+        Whether an owner who is in jail collects rent.
+    richest_wins : bool
+        Whether the greatest worth wins a game that is still going when its rounds are up.
 
     Examples
     --------
@@ -45,7 +49,8 @@ class Game(Settings):
         start: Position | None = None,
         threads: int | None = None,
     ) -> pd.DataFrame:
-        """A row for each game. One that is still going after `rounds` has no winner.
+        """A row for each game. One that is still going after `rounds` has no winner, unless the
+        richest wins.
 
         `turns` and `rolls` add up all players'. `longest` is the most rolls that one player made,
         and `left` the players still in. A seed and a game's number fix that game.

@@ -28,6 +28,8 @@ class Settings:
     jackpot: bool
     go_bonus: float
     decks: str
+    rent_in_jail: bool
+    richest_wins: bool
 
     def __init__(
         self,
@@ -40,6 +42,8 @@ class Settings:
         jackpot: bool = False,
         go_bonus: float = 0,
         decks: str = "piles",
+        rent_in_jail: bool = True,
+        richest_wins: bool = False,
     ) -> None:
         model = Model() if model is None else model
         expect("model", model, Model)
@@ -56,6 +60,8 @@ class Settings:
             jackpot=flag("jackpot", jackpot),
             go_bonus=money("go_bonus", go_bonus),
             decks=choice("decks", decks, DECKS),
+            rent_in_jail=flag("rent_in_jail", rent_in_jail),
+            richest_wins=flag("richest_wins", richest_wins),
         )
         if jackpot and not model.board.find("plain"):
             raise InputError(

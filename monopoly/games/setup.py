@@ -102,6 +102,8 @@ def _set_house_rules(game: GameState, settings: Settings, start: Position) -> No
     game.houses = settings.houses
     game.hotels = settings.hotels
     game.auctions = settings.auctions
+    game.rent_in_jail = settings.rent_in_jail
+    game.richest_wins = settings.richest_wins
     game.taxes_go_to = POT if settings.jackpot else BANK
     game.cash[POT] = start.pot
     game.squares[board.go].bonus = settings.go_bonus

@@ -15,6 +15,7 @@ from ..model import Model
 from .data import describe
 
 HERE = Path(__file__).parent
+SCRIPTS = ("sums.js", "settle.js", "draw.js", "edit.js", "app.js")
 LONGEST_RING = 48  # beyond which names would be too small for a screen
 
 
@@ -27,7 +28,7 @@ class Explorer:
         self.html = Template((HERE / "page.html").read_text("utf-8")).substitute(
             title=html.escape(model.board.name),
             style=(HERE / "style.css").read_text("utf-8"),
-            script="".join((HERE / f).read_text("utf-8") for f in ("sums.js", "draw.js", "app.js")),
+            script="".join((HERE / f).read_text("utf-8") for f in SCRIPTS),
             data=data.replace("<", "\\u003c"),
             **_board(model),
         )

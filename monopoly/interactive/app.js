@@ -72,7 +72,9 @@ function put(square, jailed, carry) {
 
 function setPolicy(policy) {
   const before = here(), left = ui.run.rolls;
-  Object.assign(ui, { policy, game: games[policy] ??= new Game(policy), run: runs[policy] ??= newRun() });
+  const game = games[policy] ?? new Game(policy, edit.copies, edit.start);
+  if (game.changed && !game.solution) return $("policy-note").replaceChildren(UNSOLVED);
+  Object.assign(ui, { policy, game: games[policy] = game, run: runs[policy] ??= newRun() });
   put(before.square, before.attempts !== null, before.attempts ?? before.doubles);
   $("policy-note").textContent = left ? `Each policy has its own count; switch back for your ${rollsText(left)}.` : "";
 }
@@ -107,6 +109,9 @@ const VIEWS = {
     show(values, Math.max(ui.game.scale, values[ranking(values)[1] ?? 0]), `${title}, in %`);
     drawTop($("top-visits"), visits, (v, digits) => v.toFixed(digits), n < 1e4 ? 3 : 0);
     drawTop($("top-after"), after, percent, 3);
+    drawTop($("top-steady"), ui.game.steady, percent, 3);
+    drawJumps();
+    drawRace(n);
     const [third, fourth] = ranking(visits).slice(2), lead = visits[third] - visits[fourth];
     $("game-verdict").textContent = !(lead > 1e-11) ? "" :
       `For third place, ${DATA.labels[third]} leads ${DATA.labels[fourth]} by ` +
@@ -115,6 +120,8 @@ const VIEWS = {
 };
 
 function drawJumps() {
+  if (ui.jumpsOf === ui.game) return; // new buttons would lose the keyboard's focus
+  ui.jumpsOf = ui.game;
   const { top, all } = ui.game.settled;
   const jumps = [[top - 1, "one roll short"], [top, "top three settle"], [all, "all settle"]];
   $("game-jumps").replaceChildren(...jumps.filter(([n]) => n >= 1).map(([n, what]) => {
@@ -159,8 +166,9 @@ function drawDetail() {
     $("detail").style.setProperty("--line-number", CELLS[i].style.getPropertyValue("--line-number"));
   } else ASIDE.append($("detail"));
   if (i === null) return $("detail").replaceChildren(element("p", "hint", "Point at a square for its numbers, or click to keep them."));
-  const shares = [["Landed on", game.arrivals[i]], ["Stayed on", game.steady[i]]];
-  if (i === DATA.jail) shares.push(["… locked up", game.locked], ["… just visiting", game.steady[i] - game.locked]);
+  const shares = [["Landed on", (game.landedOn ??= game.arrivals())[i]], ["Stayed on", game.steady[i]]];
+  const locked = sum(game.shares.filter((_, s) => game.states[s].attempts !== null));
+  if (i === DATA.jail) shares.push(["… locked up", locked], ["… just visiting", game.steady[i] - locked]);
   const ways = new Map();
   for (const route of game.routes(ui.state).filter((each) => each.end === i)) {
     const { dice, landing } = route;
@@ -170,7 +178,7 @@ function drawDetail() {
   const from = place(here()), title = ui.shown.title.replace(/, (in %|per 100 games)$/, "");
   const routes = ui.view !== "next" ? [] : [
     element("h3", "", ways.size ? `Routes from ${from}` : `No roll from ${from} ends here`),
-    element("dl", "ways", ...terms([...ways].map(([way, some]) => [way, fraction(some)])))];
+    element("dl", "ways", ...terms([...ways].map(([way, some]) => [way, fraction(some, game.copies)])))];
   $("detail").replaceChildren(
     element("h2", "", DATA.labels[i]),
     element("dl", "shown", ...terms([[title, percent(ui.shown.values[i], 3)]])),
@@ -186,7 +194,7 @@ function arrange() {
   const home = folded ? $("board").parentElement : $("middle");
   if (actions.parentElement === home) return;
   home.prepend(actions);
-  if (folded) $("risk").before($("run"));
+  if (folded) $("risk").after($("run"));
   else $("view-ahead").before($("run"));
 }
 
@@ -205,6 +213,7 @@ function render(hop = false) {
   drawPiece(here(), hop);
   drawRisk();
   drawSetup();
+  drawEditor();
   drawDetail();
 }
 
@@ -253,7 +262,13 @@ for (const id of ["ahead-n", "game-number"]) {
 }
 on("game-n", "input", () => { $("game-number").value = $("game-n").value; correct($("game-number"), false); });
 on("reset", "click", reset);
-on("policy", "change", () => { setPolicy($("policy").value); drawJumps(); });
+on("policy", "change", () => setPolicy($("policy").value));
+on("kind", "change", () => $("edit-note").replaceChildren());
+on("copies", "change", () => setCopies(+$("copies").value));
+on("fewer", "click", () => setCopies($("copies").value - 1));
+on("more", "click", () => setCopies(+$("copies").value + 1));
+on("start", "change", () => change(edit.copies, $("start").value));
+on("put-back", "click", () => { change(PRINTED, null); $(`tab-${ui.view}`).focus(); });
 for (const id of ["place", "carry"]) {
   on(id, "change", () => {
     const jailed = $("place").value === "jail", same = jailed === (here().attempts !== null);
@@ -270,7 +285,8 @@ if (DATA.jail !== null) $("place").append(new Option("In Jail", "jail"));
 $("policy-choice").hidden = DATA.jail === null;
 $("game-number").value = SQUARES;
 document.body.classList.add("running");
-drawJumps();
+$("kind").append(...KINDS.map(({ name }, k) => new Option(name, k)));
+$("start").append(...ui.game.states.filter((s) => !s.doubles && !s.attempts).map((s) => new Option(s.label)));
 arrange();
 render();
 addEventListener("resize", () => { arrange(); drawDetail(); }); // as when a phone is turned

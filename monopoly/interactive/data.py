@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 
 from .. import looks
+from ..board import Board, Card
 from ..errors import NeverSettles, within
 from ..limits import MAX_EXPLORED_ROUTES
 from ..model import Model
@@ -15,6 +16,8 @@ from ..rules import naming
 from ..rules.dice import Die, Throw, faces, is_double
 from ..rules.landings import BY_RULE, CAUSES, Landing
 from ..rules.moves import Moves
+
+Kinds = dict[tuple[object, ...], dict[str, Any]]
 
 
 def describe(model: Model) -> dict[str, Any]:
@@ -26,6 +29,7 @@ def describe(model: Model) -> dict[str, Any]:
     models = {policy: model.replace(jail=policy) for policy in policies}
     every = dict.fromkeys(landing for each in models.values() for landing in each.moves.landings)
     numbers = {landing: k for k, landing in enumerate(every)}
+    kinds = {name: _kinds(board, deck) for name, deck in board.decks.items()}
     jailing = {landing.cause for landing in every}
     return {
         "labels": board.labels,
@@ -38,13 +42,40 @@ def describe(model: Model) -> dict[str, Any]:
         "causes": [cause for cause in CAUSES if cause != BY_RULE or cause in jailing],
         "policy": model.jail,
         "throws": list(_throws(model.dice, moves.throws)),
-        "landings": [_landing(moves, landing) for landing in every],
+        "decks": [{"name": name, "kinds": list(kinds[name].values())} for name in kinds],
+        "landings": [
+            _landing(moves, each) | {"draws": _draws(board, kinds, each)} for each in every
+        ],
         "policies": {policy: _policy(each, numbers) for policy, each in models.items()},
     }
 
 
 def _ratio(chance: Fraction) -> dict[str, Any]:
     return {"chance": float(chance), "ratio": [str(chance.numerator), str(chance.denominator)]}
+
+
+def _move(card: Card) -> tuple[object, ...]:
+    """Cards that move the piece alike are of one kind."""
+    return card.to, card.by, card.nearest, card.jail, card.backward
+
+
+def _kinds(board: Board, deck: Sequence[Card]) -> Kinds:
+    """Each kind of card in a deck: its name, and its copies. Those that move nobody come first."""
+    kinds: Kinds = {}
+    for card in sorted(deck, key=lambda card: card.moves):
+        name = board.describe(card) if card.moves else "Blank (no move)"
+        kinds.setdefault(_move(card), {"name": name, "copies": 0})["copies"] += card.copies
+    return kinds
+
+
+def _draws(board: Board, kinds: dict[str, Kinds], landing: Landing) -> list[tuple[int, int]]:
+    """The number of the deck and of the kind, for each card that is drawn."""
+    draws = []
+    for square, card, by_rule in landing.steps:
+        if square is not None and card is not None and not by_rule:
+            deck = str(board.squares[square].deck)
+            draws.append((list(kinds).index(deck), list(kinds[deck]).index(_move(card))))
+    return draws
 
 
 def _throws(dice: Sequence[Die], throws: list[Throw]) -> Iterator[dict[str, Any]]:
@@ -97,7 +128,11 @@ def _landing(moves: Moves, landing: Landing) -> dict[str, Any]:
     if unmoved:
         story = way = [f"{landing.cause}, so to jail" if landing.cause else "still in jail"]
     told = {"story": " → ".join(story), "way": " → ".join(way)}
-    return told | {"moved": not unmoved, "cause": landing.cause} | _ratio(landing.chance)
+    return (
+        told
+        | {"moved": not unmoved, "cause": landing.cause, "path": landing.path}
+        | _ratio(landing.chance)
+    )
 
 
 def _settled(model: Model, top: int | None) -> int | None:
@@ -127,9 +162,7 @@ def _policy(model: Model, numbers: dict[Landing, int]) -> dict[str, Any]:
             for s, state in enumerate(moves.states)
             if state.attempts is not None
         },
-        "steady": steady.tolist(),
         "scale": looks.scale_top(steady.tolist()),
-        "arrivals": model.steady_state(count="arrivals").tolist(),
-        "locked": float(model.tally.by_place(model.tally.pi)[-1]),
+        "shares": model.tally.pi.tolist(),
         "settled": {"top": _settled(model, min(3, moves.size)), "all": _settled(model, None)},
     }

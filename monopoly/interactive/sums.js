@@ -17,11 +17,19 @@ function generator(seed) {
 const sum = (values) => values.reduce((a, b) => a + b, 0);
 const distance = (a, b) => sum(a.map((value, i) => Math.abs(value - b[i]))) / 2;
 
+/** [deck][kind]: the copies of each kind of card, as printed. */
+const PRINTED = DATA.decks.map((deck) => deck.kinds.map((kind) => kind.copies));
+
+/** What other numbers of copies do to a landing's chance: a [top, bottom] for each card drawn. */
+const factors = (landing, copies) => landing.draws.map(([deck, kind]) =>
+  [copies[deck][kind] * sum(PRINTED[deck]), PRINTED[deck][kind] * sum(copies[deck])]);
+
 /** The exact chance of some routes together, as text. */
-function fraction(routes) {
+function fraction(routes, copies) {
   let [top, bottom] = [0n, 1n];
   for (const { dice, landing } of routes) {
-    const [p, q] = [0, 1].map((k) => BigInt(dice.ratio[k]) * BigInt(landing.ratio[k]));
+    const ratios = [dice.ratio, landing.ratio, ...factors(landing, copies)];
+    const [p, q] = [0, 1].map((k) => ratios.reduce((product, ratio) => product * BigInt(ratio[k]), 1n));
     [top, bottom] = [top * q + p * bottom, bottom * q];
   }
   let [a, b] = [top, bottom];
@@ -29,13 +37,34 @@ function fraction(routes) {
   return bottom === a ? `${top / a}` : `${top / a}/${bottom / a}`;
 }
 
-/** The routes of one jail policy. */
+/** The routes of one jail policy, with so many `copies` of the cards, from the state called `start`. */
 class Game {
-  constructor(policy) {
-    Object.assign(this, DATA.policies[policy]);
-    this.chance = Float64Array.from(
-      this.throw, (t, r) => DATA.throws[t].chance * DATA.landings[this.landing[r]].chance);
+  constructor(policy, copies = PRINTED, start = null) {
+    Object.assign(this, DATA.policies[policy], { copies });
+    const usualStart = this.start;
+    if (start !== null) this.start = this.states.findIndex((state) => state.label === start);
+    this.changed = this.start !== usualStart || `${copies}` !== `${PRINTED}`;
+    const cards = DATA.landings.map((landing) =>
+      factors(landing, copies).reduce((chance, [top, bottom]) => (chance * top) / bottom, landing.chance));
+    this.chance = Float64Array.from(this.throw, (t, r) => DATA.throws[t].chance * cards[this.landing[r]]);
     this.saved = [{ x: this.point(this.start), total: new Float64Array(this.states.length) }];
+    this.solution = solve(this);
+    if (this.solution && this.changed) {
+      this.shares = this.solution.shares;
+      this.settled = { top: settling(this.solution, 3).roll, all: settling(this.solution, SQUARES).roll };
+    }
+    this.steady = this.bySquare(this.shares);
+  }
+
+  /** In the long run: how often in a roll the piece is put on each square, even if it leaves at once. */
+  arrivals() {
+    const squares = new Array(SQUARES).fill(0);
+    this.shares.forEach((share, s) => {
+      for (let r = this.first[s]; r < this.first[s + 1]; r++) {
+        for (const square of DATA.landings[this.landing[r]].path) squares[square] += share * this.chance[r];
+      }
+    });
+    return squares;
   }
 
   point(state) {
@@ -54,7 +83,8 @@ class Game {
 
   routes(state) {
     const first = this.first[state];
-    return Array.from({ length: this.first[state + 1] - first }, (_, k) => this.route(first + k));
+    return Array.from({ length: this.first[state + 1] - first }, (_, k) => this.route(first + k))
+      .filter((route) => route.chance > 0);
   }
 
   /** Whether the piece pays the fine, if it takes this route from this state. */
@@ -65,6 +95,7 @@ class Game {
   sample(state, uniform) {
     let r = this.first[state];
     while (r < this.first[state + 1] - 1 && (uniform -= this.chance[r]) >= 0) r++;
+    while (!this.chance[r]) r--; // rounding may have run on to a card that is not in the deck
     return r;
   }
 

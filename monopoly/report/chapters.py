@@ -2,6 +2,7 @@
 
 import ast
 import json
+import re
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
@@ -32,6 +33,17 @@ def runs_of_cells(notebook: Notebook) -> Iterator[tuple[bool, list[Cell]]]:
     """The cells in runs, and for each run whether it is the solution of an exercise."""
     for solution, cells in groupby(notebook["cells"], lambda cell: "solution" in tags(cell)):
         yield solution, list(cells)
+
+
+def about_the_standard_game(cells: list[Cell]) -> Iterator[Cell]:
+    """The cells tagged "standard". On a heading, the tag holds for all of its section."""
+    depth = 0  # of the tagged heading that we are under, if any
+    for cell in cells:
+        heading = cell["cell_type"] == "markdown" and re.match("#+(?= )", source(cell))
+        if heading and (not depth or len(heading[0]) <= depth):
+            depth = len(heading[0]) if "standard" in tags(cell) else 0
+        if depth or "standard" in tags(cell):
+            yield cell
 
 
 def serialise(notebook: Notebook) -> bytes:
@@ -81,6 +93,11 @@ class Chapter(NamedTuple):
     def parameters(self) -> dict[str, Any]:
         """The values in the cell tagged "parameters", and any that a run put in their place."""
         return self._assigned("parameters") | self._assigned("injected-parameters")
+
+    @property
+    def files(self) -> dict[str, str]:
+        """The names that its board and its rules have, if they are files beside it."""
+        return {kind: str(self.parameters.get(kind)).split(":")[0] for kind in ("board", "rules")}
 
     @property
     def changed(self) -> list[str]:

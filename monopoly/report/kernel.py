@@ -35,9 +35,7 @@ class Kernel:
         self.parameters: dict[str, object] = {}
         self.cell_of_parameters = ""
         self._before = dict(self.values)
-        self._set_by: dict[
-            str, str
-        ] = {}  # the cell behind each variable that the parameters led to
+        self._set_by: dict[str, str] = {}  # the cell behind each result of the parameters
         shell.events.register("post_run_cell", self._after_cell)
 
     def forget_parameters(self) -> None:

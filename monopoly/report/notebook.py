@@ -8,6 +8,7 @@ import io
 from base64 import b64encode
 from collections.abc import Mapping
 from difflib import get_close_matches
+from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
@@ -37,17 +38,21 @@ def forget_parameters() -> None:
 
 
 def check_parameters(*names: str) -> None:
-    """Check a notebook's parameters as `--set` does. "rules" stands for all of a Model's.
+    """Check a notebook's parameters as `--set` does.
 
-    From now on, a change to any of them deletes what the chapter has computed from them.
+    Unless "board" is named too, "rules" stands for all of a Model's. "house rules" stands for a
+    Game's. From now on, a change to any of them deletes what the chapter has computed from them.
     """
-    wanted = [each for name in names for each in (settings.RULES if name == "rules" else [name])]
+    sets = {"house rules": list(settings.HOUSE_RULES)}
+    if "board" not in names:
+        sets["rules"] = settings.RULES
+    wanted = [each for name in names for each in sets.get(name, [name])]
     running = kernel.current()
     running.forget_results()
     running.parameters = {name: running.values.get(name) for name in wanted}
     _refuse_slips(running.cell_of_parameters, wanted)
     for name in wanted:
-        if name not in running.values:
+        if name not in running.values and name != "rules":
             raise InputError(f"{name}: has no value; the cell of parameters must set it, with =")
     running.parameters = settings.check(running.parameters)
     running.values.update(running.parameters)
@@ -68,9 +73,9 @@ def _refuse_slips(cell_of_parameters: str, wanted: list[str]) -> None:
             )
 
 
-def needs(model: Model, what: str, cash: float = CASH) -> None:
+def needs(model: Model, what: str, cash: float = CASH, **house_rules: Any) -> None:
     """Stop here unless the board has "prices", "winners", "groups", "cards" or a "ranking"."""
-    if reason := study.lacks(model, what, cash):
+    if reason := study.lacks(model, what, cash, **house_rules):
         raise NotForThisBoard(f"This chapter has nothing to study, because {reason}.")
 
 

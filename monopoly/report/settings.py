@@ -3,18 +3,25 @@
 import ast
 import dataclasses
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
 from .._support.text import parse_number
-from ..errors import InputError, all_at_once, unknown, whole, within
+from ..errors import InputError, all_at_once, flag, money, unknown, whole, within
 from ..limits import MAX_EXACT_STATES
 from ..model import Model
 from ..rules.naming import find_square
 from .chapters import chapters
 
-RULES = [field.name for field in dataclasses.fields(Model) if field.name != "rules"]
+RULES = [field.name for field in dataclasses.fields(Model)]
+HOUSE_RULES: dict[str, Callable[[str, object], object]] = {
+    "jackpot": flag,
+    "go_bonus": money,
+    "auctions": flag,
+    "rent_in_jail": flag,
+    "richest_wins": flag,
+}
 WORDS = {"none": None, "true": True, "false": False}
 
 
@@ -28,13 +35,17 @@ def parse(assignments: Iterable[str], known: Iterable[str]) -> dict[str, Any]:
             raise InputError(f"--set: {assignment!r} is not NAME=VALUE, such as jail=stay")
         if name not in names:
             raise unknown("--set", name, names)
-        settings[name] = text if name in ("board", "fraction") else _literal(text)
+        settings[name] = text if name in ("board", "rules", "fraction") else _literal(text)
+    if str(settings.get("rules")).casefold() == "none":
+        settings["rules"] = None
     return settings
 
 
 def _literal(text: str) -> Any:
+    """A shell strips quotes, so a word among a die's faces needs none."""
+    quoted = re.sub(r"(?<=[\[,]) *([^\W\d][^,\]]*)", r"'\1'", text) if "[" in text else text
     try:
-        return ast.literal_eval(text)
+        return ast.literal_eval(quoted)
     except (ValueError, SyntaxError, TypeError):
         return WORDS.get(text.casefold(), text)
 
@@ -53,6 +64,8 @@ def check(settings: Mapping[str, Any]) -> dict[str, Any]:
             checked[name] = _in_range(name, settings[name], chapter.declared[name])
     if "fraction" in settings:
         checked["fraction"] = str(_fraction(settings["fraction"]))
+    for name in settings.keys() & HOUSE_RULES:
+        checked[name] = HOUSE_RULES[name](name, settings[name])
     if "top" in settings:
         whole("top", settings["top"], 1, len(rules.board.squares))
     if "start" in settings:

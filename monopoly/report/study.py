@@ -1,5 +1,7 @@
 """Measurements that more than one chapter quotes, so that all quote the same."""
 
+from typing import Any
+
 from .. import money
 from ..errors import InputError, choice
 from ..games.game import Game
@@ -25,10 +27,10 @@ def opening(model: Model, players: int = 2) -> int:
     return max(round(rolls.to_numpy().mean()), 1)
 
 
-def lacks(model: Model, what: str, cash: float = CASH) -> str:
+def lacks(model: Model, what: str, cash: float = CASH, **house_rules: Any) -> str:
     """Why the board has no "prices", "winners", "groups", "cards" or "ranking"; or "" if it has."""
     if choice("what", what, ["prices", "winners", "groups", "cards", "ranking"]) == "winners":
-        return lacks(model, "prices") or _endless(model, cash)
+        return lacks(model, "prices") or _endless(model, cash, house_rules)
     if what == "prices":
         try:
             check_prices(model.board)
@@ -45,11 +47,19 @@ def lacks(model: Model, what: str, cash: float = CASH) -> str:
     return f"the board {model.board.name!r} {reasons[what]}" if reasons.get(what) else ""
 
 
-def _endless(model: Model, cash: float) -> str:
-    ended = Game(model, cash=cash).play(200, seed=1).winner.count()
+def _endless(model: Model, cash: float, house_rules: dict[str, Any]) -> str:
+    ended = (Game(model, cash=cash, **house_rules).play(200, seed=1).left == 1).sum()
     few = f"only {ended} of 200 games" if ended else "none of 200 games"
     board = f"on the board {model.board.name!r}"
     return f"{few} of four players {board} ended within 1,000 rounds" if ended < 10 else ""
+
+
+def without_rules(model: Model) -> Model:
+    """The nearest game that the classroom shortcut can follow: no rules, and no dice with words."""
+    if model.rules is None:
+        return model
+    dice = [faces for faces in model.faces if not any(isinstance(face, str) for face in faces)]
+    return model.replace(rules=None, dice=dice or (6, 6))
 
 
 def opponents() -> dict[str, Player]:

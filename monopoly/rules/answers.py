@@ -5,6 +5,7 @@ changes, whatever becomes of the rules afterwards.
 """
 
 import copy
+import os
 import warnings
 from collections.abc import Mapping
 from functools import cache
@@ -13,9 +14,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .._support.overrides import check_all_are_called, overridden
+from .._support.text import PathLike
 from ..board import Board, Card
 from ..errors import InputError, brief, expect
-from . import scripts
+from . import python_file, scripts
 from .dice import Faces, total
 from .questions import QUESTIONS, Rules
 from .scripts import USUAL, Answer
@@ -33,7 +35,9 @@ class Case(NamedTuple):
 class Answers:
     """What one set of rules has answered, on one board. `rules` is a copy, which has that board."""
 
-    def __init__(self, rules: Rules, board: Board) -> None:
+    def __init__(self, rules: Rules | PathLike, board: Board) -> None:
+        if isinstance(rules, str | os.PathLike):
+            rules = python_file.read(rules)
         if isinstance(rules, type) and issubclass(rules, Rules):
             raise InputError(f"rules: needs an instance; write {rules.__name__}()")
         expect("rules", rules, Rules)
@@ -107,9 +111,11 @@ class Answers:
         arguments = (faces,) if where is None else (where, faces)
         try:
             return self._tidy(case, getattr(self.rules, method)(*arguments))
-        except InputError as error:
-            raise InputError(f"{self.case(*case)}: {error}") from error
         except Exception as error:
+            if fault := python_file.fault(self.rules, method, error):
+                raise InputError(f"{fault}. This was in {self.case(*case)}.") from error
+            if isinstance(error, InputError):
+                raise InputError(f"{self.case(*case)}: {error}") from error
             error.add_note(f"This was in {self.case(*case)}.")
             raise
 

@@ -195,3 +195,15 @@ def test_limits(tmp_path):
     squares = [mp.Square("c", "card", deck="d")] * 60 + [mp.Square("s")] * 2
     with pytest.raises(mp.InputError, match="cards to follow one another"):
         mp.Model(mp.Board("forks", squares, {"d": [mp.Card(by=1), mp.Card(by=2)]}))
+
+
+def test_a_table_as_the_base_of_a_toml_file(tmp_path):
+    rows = ["name,kind", "Go,go", "Luck,chance", "Elm,street", "Jail,jail", "Box,chest"]
+    (tmp_path / "ours.csv").write_text("\n".join(rows), "utf-8")
+    with pytest.raises(mp.InputError, match="TOML file whose `base`"):
+        mp.Board.read(tmp_path / "ours.csv")
+    text = 'base = "ours.csv"\nsalary = 9\n[decks]\nchance = [{ to = "Elm" }]'
+    (tmp_path / "b.toml").write_text(text, "utf-8")
+    board = mp.Board.read(tmp_path / "b.toml")
+    assert (board.name, board.salary, len(board.squares)) == ("ours", 9, 5)
+    assert board.decks == {"chance": (mp.Card(to=2),), "chest": US.decks["chest"]}

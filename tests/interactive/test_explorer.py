@@ -191,7 +191,7 @@ def test_ranked_figures_stay_in_their_rows(page, show):
     page.click("#tab-game")
     page.fill("#game-number", "13")
     drops = "lis => lis.map(li => li.lastChild.offsetTop - li.firstChild.offsetTop)"
-    assert page.locator(".pair li").evaluate_all(drops) == [0] * 12
+    assert page.locator(".pair li").evaluate_all(drops) == [0] * 18
 
 
 def test_choices_are_kept(page, show):

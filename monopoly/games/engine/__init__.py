@@ -20,6 +20,7 @@ Each file is one heading, and uses only those above it:
     equipment   the dice, board and cards, as tables
     cards       the money on a card
     turn        one turn, roll by roll
+    winning     who has won, once play has stopped
     play        whole games
     acts        what a strategy can do after its turn, and what may stop it
 

@@ -15,8 +15,9 @@ from ...simulate.roll import throw_dice
 from . import building, mortgages, ownership, sets
 from .equipment import Equipment
 from .seating import can_play_on, is_over, player_after
-from .state import NOBODY, GameState
+from .state import GameState
 from .turn import take_turn
+from .winning import winner
 
 RESULTS = ("winner", "rounds", "turns", "rolls", "longest", "left")
 STREAMS_PER_GAME = 16  # room for one for each player, and one for the bank
@@ -103,13 +104,10 @@ def _play_rounds(game: GameState, equipment: Equipment, most: int, signal: np.nd
 @step
 def _result(game: GameState) -> tuple[int, ...]:
     """The figures that RESULTS names."""
-    winner = NOBODY
     rolls = 0
     longest = 0
     for seat in range(game.seats):
         player = game.players[seat]
         rolls += player.rolls
         longest = max(longest, player.rolls)
-        if is_over(game) and not player.out:
-            winner = seat
-    return winner, game.rounds, game.turns, rolls, longest, game.players_left
+    return winner(game), game.rounds, game.turns, rolls, longest, game.players_left

@@ -28,6 +28,8 @@ def rent_due(game: GameState, deed: Deed, visitor: PlayerState, terms: Terms) ->
     """
     if deed.owner == visitor.seat or deed.mortgaged:
         return 0.0
+    if not game.rent_in_jail and game.players[deed.owner].in_jail:
+        return 0.0
     listed = listed_rent(game, deed)
     return charge(listed, deed.kind, terms.dice, terms.factor, terms.dice_factor, terms.new_throw)
 

@@ -159,6 +159,8 @@ class GameState(Record):
     salary: float  # for reaching or passing Go
     fine: float  # for leaving jail
     auctions: bool  # whether a deed that is not bought is auctioned
+    rent_in_jail: bool  # whether an owner who is in jail collects rent
+    richest_wins: bool  # whether the greatest worth wins, when the rounds are up
     taxes_go_to: Index  # BANK or POT; fines and the charges on cards go there too
     squares: Annotated[list[Square], "places"]  # by position; one more is the inside of the jail
     telling: bool  # whether a story is being kept

@@ -101,6 +101,8 @@ def _move_piece(game: GameState, equipment: Equipment, player: PlayerState, thro
     piece: PieceState = equipment.states[roll.state]
     player.state = roll.state
     player.square = piece.square
+    if not game.rent_in_jail and player.in_jail != piece.in_jail:
+        game.changes += 1  # its rents have stopped, or begun again
     player.in_jail = piece.in_jail
     player.rolls += 1
     event = Event.JAILED_ROLL if player.in_jail else Event.ROLL

@@ -10,7 +10,9 @@ from typing import Any
 from ..._support.digest import digest, source_digest
 from ..._support.text import PathLike
 from ...board import EDITIONS, Board
+from ...io.files import read_bytes
 from ...model import Model
+from ...rules import python_file
 from .. import settings
 from ..chapters import Chapter, chapters, select, serialise, source
 from . import execute, page, pdf
@@ -46,7 +48,7 @@ def _build(folder: Folder, assignments: list[str], only: list[str], with_pdf: bo
     )
     for name in values.keys() - {name for chapter in chosen for name in chapter.parameters}:
         print(f"Note: none of the chosen chapters uses {name}.", file=sys.stderr)
-    values, boards = _portable(values, model)
+    values, copies = _portable(values, model)
 
     runs = dict(folder.runs)
     code = source_digest("")
@@ -56,7 +58,7 @@ def _build(folder: Folder, assignments: list[str], only: list[str], with_pdf: bo
         used = {name: value for name, value in values.items() if name in chapter.parameters}
         key = _key(chapter, used, code)
         if runs.get(chapter.stem, {}).get("key") != key or set(_names(chapter)) - files.keys():
-            jobs.append(partial(_run, chapter, used, model, boards))
+            jobs.append(partial(_run, chapter, used, model, copies))
             runs[chapter.stem] = {
                 "key": key,
                 "board": model.board.name,
@@ -75,8 +77,8 @@ def _build(folder: Folder, assignments: list[str], only: list[str], with_pdf: bo
     ]
     for chapter in done:  # a record may have lost its runs
         runs.setdefault(chapter.stem, {"board": chapter.parameters.get("board"), "versions": {}})
-    files |= {f"notebooks/{name}": data for name, data in boards.items()}
-    needed = {n for c in done for n in [*_names(c), f"notebooks/{c.parameters.get('board')}"]}
+    files |= {f"notebooks/{name}": data for name, data in copies.items()}
+    needed = {n for c in done for n in [*_names(c), *(f"notebooks/{n}" for n in c.files.values())]}
     pages = page.render(done, runs, files)
     if all(files.get(name) == data for name, data in pages.items()):
         needed.add(pdf.PDF)  # an earlier one is still true
@@ -87,28 +89,36 @@ def _build(folder: Folder, assignments: list[str], only: list[str], with_pdf: bo
 
 
 def _portable(values: dict[str, Any], model: Model) -> tuple[dict[str, Any], dict[str, bytes]]:
-    """Parameters for notebooks that rerun anywhere, and the board file to keep beside them."""
+    """Parameters for notebooks that rerun anywhere, and the user's files to keep beside them.
+
+    A copy is named after its content, so an edit to the file changes the parameter.
+    """
+    rules = values.get("rules")
     values = values | {name: getattr(model, name) for name in values if name in settings.RULES}
-    boards: dict[str, bytes] = {}
+    copies: dict[str, bytes] = {}
     if "board" in values:
-        name = next((name for name in EDITIONS if Board.read(name) == model.board), "")
-        if not name:
+        values["board"] = next((name for name in EDITIONS if Board.read(name) == model.board), "")
+        if not values["board"]:
             text = model.board.to_toml().encode()
-            name = f"board-{digest(text)[:8]}.toml"
-            boards[name] = text
-        values["board"] = name
-    return values, boards
+            values["board"] = f"board-{digest(text)[:8]}.toml"
+            copies[values["board"]] = text
+    if rules is not None:
+        text = read_bytes(python_file.split(rules)[0])
+        name = f"rules-{digest(text)[:8]}.py"
+        values["rules"] = f"{name}:{type(model.rules).__name__}"
+        copies[name] = text
+    return values, copies
 
 
 async def _run(
     chapter: Chapter,
     used: dict[str, Any],
     model: Model,
-    boards: dict[str, bytes],
+    copies: dict[str, bytes],
 ) -> dict[str, bytes]:
     """The files that `_names` lists. On Windows, a killed kernel may still hold its folder."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
-        for name, data in boards.items():
+        for name, data in copies.items():
             Path(scratch, name).write_bytes(data)
         made = [serialise(await execute.run(chapter, used, Path(scratch)))]
         for name in chapter.downloads:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ... import export
 from ...interactive import explorer
 from ...model import Model
+from ..study import without_rules
 
 
 class Download(NamedTuple):
@@ -20,7 +21,10 @@ def _matrix(policy: str) -> Callable[[Model, Path], Path]:
 
 DOWNLOADS = {
     "board.html": Download("The interactive board, full screen", lambda m, p: explorer(m).save(p)),
-    "classroom.xlsx": Download("The classroom workbook, in live formulas", export.write_classroom),
+    "classroom.xlsx": Download(
+        "The classroom workbook, in live formulas",
+        lambda m, path: export.write_classroom(without_rules(m), path),
+    ),
     "matrix-leave.xlsx": Download("The exact matrix, leaving jail at once", _matrix("leave")),
     "matrix-leave.csv": Download("The same as CSV", _matrix("leave")),
     "matrix-stay.xlsx": Download("The exact matrix, staying in jail", _matrix("stay")),

@@ -55,8 +55,12 @@ def side_by_side(jobs: Sequence[Callable[[], Awaitable[T]]]) -> list[T]:
             return await job()
 
     async def all_of_them() -> list[T]:
-        async with asyncio.TaskGroup() as group:
-            tasks = [group.create_task(in_turn(job)) for job in jobs]
+        try:
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(in_turn(job)) for job in jobs]
+        finally:
+            for stray in asyncio.all_tasks() - {asyncio.current_task()}:  # which nbclient leaves
+                stray.cancel()
         return [task.result() for task in tasks]
 
     # The loop has a thread of its own, since the caller may be inside another loop.
@@ -77,9 +81,8 @@ async def run(chapter: Chapter, parameters: Mapping[str, object], folder: Path) 
     """The chapter with fresh outputs, from a run in `folder`."""
     began = time.monotonic()
     notebook = _ready_to_run(chapter.notebook, parameters)
-    kernel = AsyncKernelManager(
-        kernel_spec_manager=KernelSpecManager(kernel_dirs=[])
-    )  # this Python
+    this_python = KernelSpecManager(kernel_dirs=[])
+    kernel = AsyncKernelManager(kernel_spec_manager=this_python)
     if zmq.has("curve"):
         kernel.transport_encryption = "auto"
     client = NotebookClient(notebook, km=kernel, record_timing=False)

@@ -14,13 +14,23 @@ from jinja2 import Environment, FileSystemLoader
 
 from ... import __version__
 from .. import words
-from ..chapters import SOLUTION, Chapter, runs_of_cells, serialise, source, speaks, tags
+from ..chapters import (
+    SOLUTION,
+    Chapter,
+    about_the_standard_game,
+    runs_of_cells,
+    serialise,
+    source,
+    speaks,
+    tags,
+)
 from . import markup
 from .downloads import DOWNLOADS
 
 HERE = Path(__file__).parent
 HIDDEN = {"parameters", "injected-parameters", "check", "next"}
 ONE_PAGE = "one-page.html"
+BOX = '<div class="standard">{}</div>'
 STANDARD_REMARK = re.compile(r"<p>(?=(In|For|This advice is for) the standard game\b)")
 
 
@@ -59,14 +69,17 @@ def _settings(chapter: Chapter, runs: dict[str, Any]) -> dict[str, str]:
     shown = {name: _setting(chapter, name) for name in chapter.parameters}
     if "board" in shown:
         shown["board"] = runs[chapter.stem]["board"]
+    if "rules" in shown:
+        shown["rules"] = shown["rules"].split(":")[-1] if chapter.parameters["rules"] else "usual"
     return shown
 
 
 def _attached(chapter: Chapter, stored: dict[str, bytes]) -> dict[str, tuple[str, str]]:
     """Names, and addresses that hold the files: from disk, a plain link only shows one."""
     files = {"Notebook": (f"{chapter.stem}.ipynb", serialise(chapter.notebook))}
-    if data := stored.get(f"notebooks/{(board := chapter.parameters.get('board'))}"):
-        files["Its board file"] = str(board), data
+    for kind, name in chapter.files.items():
+        if data := stored.get(f"notebooks/{name}"):
+            files[f"Its {kind} file"] = name, data
     return {
         title: (name, f"data:application/octet-stream;base64,{b64encode(data).decode()}")
         for title, (name, data) in files.items()
@@ -105,6 +118,9 @@ class Body:
         self.markdown = markup.Markdown(pages, within)
         self.open = " open" if within else ""
         self.is_standard = not set(chapter.changed) - {"games", "seed"}
+        self.boxed = (
+            [] if self.is_standard else [*about_the_standard_game(chapter.notebook["cells"])]
+        )
         self.numbers: Counter[str] = Counter()
         self.question = self.markdown.convert(
             source(chapter.notebook["cells"][0]).partition("\n")[2]
@@ -118,7 +134,8 @@ class Body:
 
     def _add(self, notebook: dict[str, Any]) -> None:
         for solution, cells in runs_of_cells(notebook):
-            text = self._html([cell for cell in cells if source(cell) != SOLUTION])
+            shown = [cell for cell in cells if source(cell) != SOLUTION]
+            text = "".join(self._html([*run]) for _, run in groupby(shown, self.boxed.__contains__))
             if solution:
                 fold = f'<details class="solution"{self.open}><summary>Solution</summary>'
                 text = f"{fold}{text}</details>"
@@ -127,10 +144,11 @@ class Body:
     def _html(self, cells: list[dict[str, Any]]) -> str:
         """Cells of code with nothing between them share one fold."""
         pieces = [piece for cell in cells for piece in self._cell(cell) if piece[1]]
-        return "".join(
+        folded = "".join(
             fold + "\n".join(text for _, text in run) + "</details>" * bool(fold)
             for fold, run in groupby(pieces, itemgetter(0))
         )
+        return BOX.format(folded) if folded and cells[0] in self.boxed else folded
 
     def _cell(self, cell: dict[str, Any]) -> list[tuple[str, str]]:
         """Its pieces: for each, the start of the fold that it goes in, if any, and its HTML."""
@@ -140,11 +158,11 @@ class Body:
         written = cell["cell_type"] == "markdown"
         text = self.markdown.convert(source(cell)) if written else "\n".join(self._outputs(cell))
         in_exercises = any(title == "Exercises" for _, title in self.markdown.sections)
-        if not self.is_standard and not in_exercises:
+        if not self.is_standard and not in_exercises and cell not in self.boxed:
             text = STANDARD_REMARK.sub('<p class="standard">', text)
-        if "answer" in marks:  # a section keeps the answer that it led up to
-            self.answer += text
-            return [("", text)] if self.markdown.sections else []
+        if "answer" in marks:
+            self.answer += BOX.format(text) if cell in self.boxed else text
+            return []
         folded = cell["metadata"].get("jupyter", {}).get("source_hidden")
         if speaks(cell) or folded:
             return [("", text)]
