@@ -3,7 +3,7 @@
 from .board_map import board
 from .chains import diagram, matrices, matrix
 from .charts import against, chances, estimates, grid, groups, histogram, intervals, lines, squares
-from .races import distances, lead, race, ranks, waves
+from .races import distances, lead, race, ranks, settling, waves
 from .spending import budgets
 from .style import panels
 
@@ -26,6 +26,7 @@ __all__ = [
     "panels",
     "race",
     "ranks",
+    "settling",
     "squares",
     "waves",
 ]

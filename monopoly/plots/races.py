@@ -5,16 +5,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from .. import looks
-from ..errors import whole
+from ..errors import choice, whole
 from ..limits import MAX_STEPS
 from ..model import Model
 from ..rules.naming import find_square
 from .charts import lines
-from .style import answer, axes, panels, percentages, styled
+from .style import COMMAS, answer, axes, mark, panels, percentages, styled
 
 Span = int | tuple[int, int] | None
+SHARES = {"visits": "Expected share of the first n rolls", "after": "Chance that roll n ends there"}
 GO = "#6a3fb5"  # other squares with no group are grey
 
 
@@ -32,9 +34,10 @@ def _span(rolls: Span, marks: dict[str, float] | None) -> list[int]:
     return _rolls((max(int(min(places) / 2), 1), int(8 * max(places))) if rolls is None else rolls)
 
 
-def _shares(model: Model, rolls: list[int]) -> pd.DataFrame:
-    """A row for each n: the squares' shares of the first n rolls."""
-    return pd.DataFrame({n: model.visits(n) / n for n in rolls}).T
+def _shares(model: Model, rolls: list[int], of: str = "visits") -> pd.DataFrame:
+    """A row for each n: the squares' shares of the first n rolls, or of roll n alone."""
+    rows = {n: model.visits(n) / n if of == "visits" else model.after(n) for n in rolls}
+    return pd.DataFrame(rows).T
 
 
 def _named(model: Model, table: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
@@ -51,17 +54,20 @@ def race(
     top: int = 5,
     marks: dict[str, float] | None = None,
     ax: Axes | None = None,
+    of: str = "visits",
 ) -> Axes:
     """Each leading square's share of the first n rolls. A runaway leader is left out.
 
-    `rolls` is the last roll, the first and the last, or None to fit the `marks`.
+    `rolls` is the last roll, the first and the last, or None to fit the `marks`. With
+    `of="after"`, it is the share of roll n alone.
 
     >>> ax = mp.plots.race(m, marks={"settled": m.settling_time(top=3)})
     """
     limit = answer(model, None).nlargest(top + 1)
     leaders = limit[limit <= looks.scale_top(limit.tolist())].index[:top]
-    table, colours = _named(model, _shares(model, _span(rolls, marks))[leaders])
-    labels: Any = {"xlabel": "Rolls so far, n", "ylabel": "Expected share of the first n rolls"}
+    of = choice("of", of, SHARES)
+    table, colours = _named(model, _shares(model, _span(rolls, marks), of)[leaders])
+    labels: Any = {"xlabel": "Rolls so far, n", "ylabel": SHARES[of]}
     return lines(
         table, colours, marks=marks, percent=True, ax=axes(ax, 4.6), xscale="log", **labels
     )
@@ -100,8 +106,7 @@ def distances(model: Model, rolls: int = 10_000, ax: Axes | None = None) -> Axes
     steps = _rolls((1, rolls), 120)
     limit = answer(model, None)
     rate = np.abs(model.chain().eigenvalues()[1:2]).sum()
-    single_rolls = pd.DataFrame({n: model.after(n) for n in steps}).T
-    alone = (single_rolls - limit).abs().sum(axis=1) / 2
+    alone = (_shares(model, steps, "after") - limit).abs().sum(axis=1) / 2
     so_far = (_shares(model, steps) - limit).abs().sum(axis=1) / 2
     table = pd.DataFrame({"rolls 1 to n": so_far, "roll n alone": alone})
     floor = 1e-7
@@ -144,6 +149,33 @@ def waves(rolls: pd.DataFrame, limit: pd.Series) -> list[Axes]:
     axs[0].figure.supxlabel("Square", size=11.5)
     axs[0].figure.supylabel("Chance that the roll ends there", size=11.5)
     return axs
+
+
+@styled
+def settling(
+    swept: pd.DataFrame,
+    marks: dict[str, float] | None = None,
+    ax: Axes | None = None,
+    **settings: Any,
+) -> Axes:
+    """The `top_settles` of a sweep whose labels are numbers. Whole labels get a dot and its value.
+
+    >>> ax = mp.plots.settling(mp.sweep({k: m.replace(max_doubles=k) for k in (2, 3, 4)}))
+    """
+    rolls = swept.top_settles.astype(float)
+    ax = axes(ax)
+    for _, piece in rolls.groupby((swept.leaders != swept.leaders.shift()).cumsum()):
+        ax.plot(piece.index, piece, color=looks.ACCENT)  # the line breaks where the leaders change
+    for x, y in rolls[rolls.index % 1 == 0].dropna().items():
+        ax.plot(x, y, "o", color=looks.ACCENT)
+        ax.annotate(f"{y:,.0f}", (x, y), (-3, 7), textcoords="offset points", ha="right")
+    ax.margins(x=0.08, y=0.12)
+    ax.set(**{"yscale": "log", "ylabel": "Rolls until the leaders settle"} | settings)
+    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.yaxis.set_major_formatter(COMMAS)
+    ax.yaxis.set_minor_formatter(NullFormatter())
+    mark(ax, marks or {})
+    return ax
 
 
 @styled

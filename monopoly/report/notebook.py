@@ -124,7 +124,7 @@ def _png(drawn: Figure) -> str:
 
 def _is_dense(ax: Axes) -> bool:
     """Whether a plot is read by its small print: labels within it, or a great many ticks."""
-    return len(ax.texts) > 3 or len(ax.get_xticks()) + len(ax.get_yticks()) > 30
+    return len(ax.texts) > 30 or len(ax.get_xticks()) + len(ax.get_yticks()) > 30
 
 
 plt.style.use(STYLE)

@@ -1,14 +1,23 @@
 """Measurements that more than one chapter quotes, so that all quote the same."""
 
+import math
+from dataclasses import replace
 from typing import Any
 
+import numpy as np
+import pandas as pd
+
 from .. import money
+from ..board import Card
 from ..errors import InputError, choice
 from ..games.game import Game
 from ..games.player import Player
 from ..games.settings import CASH
+from ..games.strategy import Entrant
+from ..limits import MAX_CARDS
 from ..model import Model
 from ..rules.deeds import check_prices
+from ..sweeps import sweep
 from .ranks import tiers
 
 
@@ -62,6 +71,39 @@ def without_rules(model: Model) -> Model:
     return model.replace(rules=None, dice=dice or (6, 6))
 
 
+def with_blanks(model: Model, count: float) -> Model:
+    """The game with so many blank cards in the deck that moves the piece most often.
+
+    The count need not be whole. Half a card is one that comes up half as often as the others, so we
+    copy all of them many times.
+    """
+    decks = model.board.decks
+    name = max(decks, key=lambda name: sum(card.copies for card in decks[name] if card.moves))
+    deck = decks[name]
+    scale = max(MAX_CARDS // (sum(card.copies for card in deck) + math.ceil(count)), 1)
+    cards = [replace(card, copies=card.copies * scale) for card in deck]
+    if blanks := round(count * scale):
+        cards.append(Card(copies=blanks))
+    return model.replace(board=model.board.with_deck(name, cards))
+
+
+def blank_sweep(model: Model) -> tuple[pd.DataFrame, float | None]:
+    """A sweep over 0 to 4 blank cards; and the count at which the top three first change, if any.
+
+    It closes in on that count by halving, so the rows show what happens near it.
+    """
+    swept = sweep({count: with_blanks(model, count) for count in np.linspace(0, 4, 17).tolist()})
+    middle = None
+    for _ in range(7):
+        same = swept.leaders.isin(swept.leaders.iloc[:1])
+        if same.all():
+            break
+        first_changed = same.argmin()
+        middle = (swept.index[first_changed - 1] + swept.index[first_changed]) / 2
+        swept = pd.concat([swept, sweep({middle: with_blanks(model, middle)})]).sort_index()
+    return swept, middle
+
+
 def opponents() -> dict[str, Player]:
     """The three ways of trading that the chapters on whole games compare."""
     return {
@@ -74,3 +116,12 @@ def opponents() -> dict[str, Player]:
 def rules_of_thumb() -> Player:
     """As bold as `Player.strong()`, but with fixed numbers where that one asks the chain."""
     return Player(reserve=0, bids=2, asks=5, jail="stay", borrows=1e6)
+
+
+def wins(player: Entrant, others: Entrant, game: Game, games: int, seed: int) -> pd.Series:
+    """For each game, 100 if the player beat three `others`, and 0 if not. It sits in each seat."""
+    won = []
+    for seat in range(4):
+        seated = game.replace(players=[player if k == seat else others for k in range(4)])
+        won.append(seated.play(max(games // 4, 2), seed + seat, rounds=500).winner.isin([seat]))
+    return 100.0 * pd.concat(won, ignore_index=True)

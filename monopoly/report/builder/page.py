@@ -31,7 +31,7 @@ HERE = Path(__file__).parent
 HIDDEN = {"parameters", "injected-parameters", "check", "next"}
 ONE_PAGE = "one-page.html"
 BOX = '<div class="standard">{}</div>'
-STANDARD_REMARK = re.compile(r"<p>(?=(In|For|This advice is for) the standard game\b)")
+STANDARD_REMARK = re.compile(r"<p>(?=(In|For) the standard game\b)")
 
 
 def render(done: list[Chapter], runs: dict[str, Any], stored: dict[str, bytes]) -> dict[str, bytes]:
@@ -70,7 +70,7 @@ def _settings(chapter: Chapter, runs: dict[str, Any]) -> dict[str, str]:
     if "board" in shown:
         shown["board"] = runs[chapter.stem]["board"]
     if "rules" in shown:
-        shown["rules"] = shown["rules"].split(":")[-1] if chapter.parameters["rules"] else "usual"
+        shown["rules"] = shown["rules"].split(":")[-1]  # the class, without its file
     return shown
 
 
