@@ -15,7 +15,7 @@ SOURCES := $(wildcard notebooks/[0-9][0-9]_*.ipynb notebooks/[A-Z]_*.ipynb) \
 	$(shell find monopoly -type f ! -path '*/__pycache__/*' ! -name '* *')
 FOLDER = report-$(shell printf '%s-' $(SET) | tr -cs 'A-Za-z0-9.' '-' | sed 's/-$$//')
 
-.PHONY: report pdf test lab notebooks lint bench lock help clean
+.PHONY: report pdf lesson wheel test lab notebooks lint bench lock help clean
 
 ifeq ($(strip $(SET)),)
 report: report/index.html ## Build the report (the default); with SET="jail=stay dice=4,4", in a folder of its own
@@ -40,6 +40,12 @@ report/index.html: $(READY) $(SOURCES)
 	$(RUN) pip install --quiet --disable-pip-version-check --no-deps -e .
 	@touch $@
 
+lesson: wheel ## Write lesson N=3 (1 to 5, or lab) into lesson-3/, with the wheel for its students
+	@$(RUN) monopoly lesson $(or $(N),1) lesson-$(or $(N),1) --install "$$(ls -t dist/*.whl | head -n 1)"
+
+wheel: $(READY) ## Make the one file that students install, in dist/
+	$(RUN) pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .
+
 test: $(READY) ## Run pytest, then check the notebooks against their stored outputs
 	OPENBLAS_NUM_THREADS=1 $(RUN) pytest --nbval --nbval-current-env \
 		-n auto --maxprocesses 4 --dist loadfile --no-loadscope-reorder
@@ -48,7 +54,7 @@ lab: $(READY) ## Open the notebooks in JupyterLab
 	$(RUN) jupyterlab notebooks
 
 notebooks: $(READY) ## Refresh the notebooks' stored outputs and figures/; ONLY=05 for one
-	@$(RUN) monopoly.report.builder.upkeep refresh $(ONLY)
+	@$(RUN) tools.upkeep refresh $(ONLY)
 
 lint: $(READY) ## Run ruff on everything and mypy on the package
 	$(RUN) ruff check .
@@ -73,7 +79,7 @@ lock: ## Rewrite requirements.lock, and check that it has wheels for Linux, Wind
 			--python-platform $$platform --python-version $$python >/dev/null || exit 1; done; done
 
 clean: ## Remove built reports and caches; your own files and .venv stay
-	@if ls report*/.monopoly-report.json >/dev/null 2>&1; then $(RUN) monopoly.report.builder.upkeep clean; fi
+	@if ls report*/.monopoly-report.json >/dev/null 2>&1; then $(RUN) tools.upkeep clean; fi
 	rm -rf .hypothesis .mypy_cache .pytest_cache .ruff_cache
 	find . -name '.venv*' -prune -o -name __pycache__ -type d -prune -exec rm -rf {} +
 

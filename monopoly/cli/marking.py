@@ -13,7 +13,6 @@ from ..report.homework import Version
 from ..report.returned import Returned, Unreadable
 from .printing import print_rows
 
-QUESTIONS = list(homework.key(homework.EXAMPLE))
 IN_THE_SHEET = {
     homework.RIGHT: 1,
     homework.WRONG: 0,
@@ -24,10 +23,11 @@ UNREADABLE = "unreadable"
 
 
 def key(args: Namespace) -> None:
-    rows: list[list[object]] = [["student", *QUESTIONS]]
+    questions = homework.questions(args.exercises)
+    rows: list[list[object]] = [["student", *questions]]
     for student in _roster(args.students):
-        answers = homework.key(student).values()
-        rows.append([student, *(", ".join(map(str, answer)) for answer in answers)])
+        answers = homework.key(student)
+        rows.append([student, *(", ".join(map(str, answers[each])) for each in questions)])
     _deliver(rows, args)
 
 
@@ -52,16 +52,17 @@ def _roster(words: list[str]) -> list[str]:
 
 
 def mark(args: Namespace) -> None:
-    if not args.folder.is_dir():
-        raise InputError(f"{args.folder}: is not a folder")
-    paths = {path.relative_to(args.folder): path for path in sorted(args.folder.rglob("*"))}
+    questions = homework.questions(args.exercises)
+    if not args.path.is_dir():
+        raise InputError(f"{args.path}: is not a folder")
+    paths = {path.relative_to(args.path): path for path in sorted(args.path.rglob("*"))}
     files = {
         os.fsencode(name.as_posix()).decode(errors="backslashreplace"): path
         for name, path in paths.items()
         if path.is_file() and not any(part.startswith(".") for part in name.parts)
     }
     if not files:
-        raise InputError(f"{args.folder}: has no files to mark")
+        raise InputError(f"{args.path}: has no files to mark")
     works = {}
     unread: list[list[object]] = []
     for name, path in files.items():
@@ -69,15 +70,16 @@ def mark(args: Namespace) -> None:
             works[name] = returned.read(path)
         except InputError as error:
             print(f"Warning: {name} cannot be read: {error}", file=sys.stderr)
-            unread.append([name, "", "", *[""] * len(QUESTIONS), f"cannot be read: {error}"])
+            unread.append([name, "", "", *[""] * len(questions), f"cannot be read: {error}"])
 
     boards = {name: _board(work) for name, work in works.items()}
     rows: list[list[object]] = [
-        ["file", "student", f"mark, of {len(QUESTIONS)}", *QUESTIONS, "note"]
+        ["file", "student", f"mark, of {len(questions)}", *questions, "note"]
     ]
     for name, work in works.items():
-        points = _points(work, boards[name])
-        notes = _notes(work, points)
+        by_question = _points(work, boards[name])
+        points = [by_question[question] for question in questions]
+        notes = _notes(work, by_question, questions)
         twins = [other for other in works if other != name and boards[other] == boards[name]]
         if boards[name] == homework.version(homework.EXAMPLE):
             notes.append("has the board whose solutions are in the report")
@@ -90,34 +92,34 @@ def mark(args: Namespace) -> None:
 def _board(work: Returned) -> Version:
     """A name with an accent may have had either of two boards. The answers show which."""
     either = homework.version(work.student), homework.version_as_typed(work.student)
-    return max(either, key=lambda board: _points(work, board).count(1))
+    return max(either, key=lambda board: list(_points(work, board).values()).count(1))
 
 
-def _points(work: Returned, board: Version) -> list[object]:
+def _points(work: Returned, board: Version) -> dict[str, object]:
     """For each question: 1, 0, or a word for why it has neither."""
-    answers = {question: work.answers.get(question) for question in QUESTIONS}
-    points = []
+    answers = {question: work.answers.get(question) for question in homework.questions(None)}
+    points = {}
     for question, verdict in homework.check(board, answers).items():
         may_be_elsewhere = verdict == homework.BLANK and work.skipped
         if may_be_elsewhere or isinstance(answers[question], Unreadable):
             verdict = UNREADABLE
-        points.append(IN_THE_SHEET.get(verdict, UNREADABLE))
+        points[question] = IN_THE_SHEET.get(verdict, UNREADABLE)
     return points
 
 
-def _notes(work: Returned, points: list[object]) -> list[str]:
-    """Why this student may deserve more than the mark says."""
+def _notes(work: Returned, points: dict[str, object], counted: list[str]) -> list[str]:
+    """Why this student may deserve more than the mark for the `counted` questions says."""
     notes = [f"not followed: {line[:60]}" for line in work.skipped]
-    for question, answer in work.answers.items():
-        if question not in QUESTIONS:
-            notes.append(f"{question!r} is no question")
-        elif isinstance(answer, Unreadable):
+    notes += [f"{question!r} is no question" for question in work.answers if question not in points]
+    for question in counted:
+        answer = work.answers.get(question)
+        if isinstance(answer, Unreadable):
             notes.append(f"{question}: {answer.code[:60]} would have to be run")
-        elif (point := points[QUESTIONS.index(question)]) in ("rounded", UNREADABLE):
-            notes.append(f"{question}: {answer!r:.60} is {point}")
-    if work.has_working and "blank" in points:
+        elif answer is not None and points[question] in ("rounded", UNREADABLE):
+            notes.append(f"{question}: {answer!r:.60} is {points[question]}")
+    if work.has_working and "blank" in map(points.get, counted):
         notes.append("there is writing under the exercises, which is not marked")
-    if work.own_count not in (None, points.count(1)):
+    if work.own_count not in (None, list(points.values()).count(1)):
         notes.append(f"its own check, as saved, shows {work.own_count} right")
     return notes
 

@@ -25,7 +25,7 @@ def run(args: Namespace) -> None:
     habits = {name: values[name] for name in HABITS if name in values}
     kind = choice("--players", (args.players or "default").replace("-", " "), TABLES)
     rules = {name: values[name] for name in HOUSE_RULES if name in values}
-    start = Position.read(args.out)
+    start = Position.read(args.path)
     players = [TABLES[kind].replace(**habits)] * len(start.seats)
     game = Game(settings.model(values), players, **rules)
     advising = args.advise or args.bid

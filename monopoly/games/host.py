@@ -2,12 +2,14 @@
 
 import copy
 import random
+import traceback
 from collections.abc import Sequence
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
+from .._support.digest import PACKAGE
 from ..errors import InputError, brief
 from .engine.asking import Question
 from .live import LiveGame, Offer
@@ -16,6 +18,7 @@ from .view import View
 
 QUESTIONS = list(Question)
 SEAT_AT_FAULT = "seat_at_fault"  # an attribute of an exception that a strategy has raised
+SHOWN = "_render_traceback_"  # another, from which IPython takes what it shows
 
 
 class Host(LiveGame):
@@ -60,13 +63,13 @@ class Host(LiveGame):
                 f"It was round {view.round}; to replay the game, call story(seed={self._seed}, "
                 f"game={self._game}) with the same table and start."
             )
+            lines = _own_lines(error)
             if not isinstance(error, InputError):
                 error.add_note(f"This was in {place}. {replay}")
-                setattr(error, SEAT_AT_FAULT, seat)
-                raise
+                shown = [*lines, *traceback.format_exception_only(error)]
+                raise _at_fault(error, seat, shown) from error.__cause__
             named = InputError(f"{place}: {error}. {replay}")
-            setattr(named, SEAT_AT_FAULT, seat)
-            raise named from error
+            raise _at_fault(named, seat, [*lines, f"InputError: {named}"]) from error
         view.close()
         return number
 
@@ -84,6 +87,19 @@ class Host(LiveGame):
                 elif isinstance(part, np.random.BitGenerator):
                     part.state = type(part)(self.generator(seat).getrandbits(128)).state
         return self._copies[seat]
+
+
+def _own_lines(error: BaseException) -> list[str]:
+    """The part of an error's traceback that is in the strategy's own code."""
+    frames = traceback.extract_tb(error.__traceback__)
+    return traceback.format_list([f for f in frames if not f.filename.startswith(str(PACKAGE))])
+
+
+def _at_fault(error: BaseException, seat: int, shown: list[str]) -> BaseException:
+    """Mark an error as a seat's. A notebook shows just these lines, and none of the engine's."""
+    vars(error)[SEAT_AT_FAULT] = seat
+    vars(error)[SHOWN] = [line.rstrip() for line in shown].copy
+    return error
 
 
 def _as_number(question: Question, answer: Any) -> float:

@@ -15,7 +15,7 @@ from ..errors import InputError, expect, random_seed, whole
 from ..limits import MAX_ENTRANTS, MAX_GAMES, MAX_ROUNDS
 from ..stats import shares
 from .game import Game
-from .host import SEAT_AT_FAULT
+from .host import SEAT_AT_FAULT, SHOWN
 from .strategy import Entrant, check_entrant
 
 AT_A_TABLE = 10  # games at the least, since seating a table costs about as much as playing those
@@ -94,7 +94,7 @@ def _play(
         except (Exception, SystemExit) as error:
             if not hasattr(error, SEAT_AT_FAULT):
                 raise
-            what = "\n".join([f"{type(error).__name__}: {error}", *getattr(error, "__notes__", [])])
+            what = "\n".join(["", *vars(error)[SHOWN]()])
             who = ", ".join(str(names[k]) for k in table)
             name = names[table[getattr(error, SEAT_AT_FAULT)]]
             raise _Failed(name, f"{what} The table was {who}.") from error

@@ -287,12 +287,19 @@ $("game-number").value = SQUARES;
 document.body.classList.add("running");
 $("kind").append(...KINDS.map(({ name }, k) => new Option(name, k)));
 $("start").append(...ui.game.states.filter((s) => !s.doubles && !s.attempts).map((s) => new Option(s.label)));
+if (VIEWS[location.hash.slice(1)]) ui.view = location.hash.slice(1); // as in board.html#game
 arrange();
 render();
 addEventListener("resize", () => { arrange(); drawDetail(); }); // as when a phone is turned
 addEventListener("pageshow", () => setTimeout(render)); // after Back, a browser may refill the menus
 
-if (window.frameElement) {
+if (window.parent !== window && location.hash) { // on a lesson's slide, whose clicker must still work
+  document.body.classList.add("on-slide");
+  addEventListener("keydown", (event) => {
+    const slide = { PageDown: 1, PageUp: -1 }[event.key];
+    if (slide) { event.preventDefault(); window.parent.postMessage({ slide }, "*"); }
+  });
+} else if (window.frameElement) {
   document.body.classList.add("framed");
   const fit = () => {
     document.body.style.setProperty("--room", `${window.parent.innerHeight - 260}px`); // less a notebook's bars

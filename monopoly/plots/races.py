@@ -168,7 +168,9 @@ def settling(
         ax.plot(piece.index, piece, color=looks.ACCENT)  # the line breaks where the leaders change
     for x, y in rolls[rolls.index % 1 == 0].dropna().items():
         ax.plot(x, y, "o", color=looks.ACCENT)
-        ax.annotate(f"{y:,.0f}", (x, y), (-3, 7), textcoords="offset points", ha="right")
+        falls = rolls.get(x - 1, y) > y  # if so, the line comes in from above
+        side = "left" if falls or x == rolls.index[0] else "right"
+        ax.annotate(f"{y:,.0f}", (x, y), (0, 8), textcoords="offset points", ha=side)
     ax.margins(x=0.08, y=0.12)
     ax.set(**{"yscale": "log", "ylabel": "Rolls until the leaders settle"} | settings)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))

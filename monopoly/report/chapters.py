@@ -35,6 +35,16 @@ def runs_of_cells(notebook: Notebook) -> Iterator[tuple[bool, list[Cell]]]:
         yield solution, list(cells)
 
 
+def exercise_numbers(notebook: Notebook) -> Iterator[tuple[int | None, Cell]]:
+    """Each cell, with the number of the exercise that it belongs to, if any."""
+    number = None
+    for cell in notebook["cells"]:
+        if cell["cell_type"] == "markdown" and re.match("#{1,3} ", source(cell)):
+            heading = re.search(r"### Exercise (\d+)", source(cell))
+            number = int(heading[1]) if heading else None
+        yield number, cell
+
+
 def about_the_standard_game(cells: list[Cell]) -> Iterator[Cell]:
     """The cells tagged "standard". On a heading, the tag holds for all of its section."""
     depth = 0  # of the tagged heading that we are under, if any

@@ -16,11 +16,17 @@ from .. import classroom
 from .._support.text import parse_number
 from ..board import Board, Card, Square
 from ..chain import Chain
-from ..errors import expect, unknown
+from ..errors import expect, unknown, whole
 from ..model import Model
 
 STATES = ["Go", "Jail", "Chance", "Park"]  # the order in which a row is written
 EXAMPLE = "example"  # the student whose solutions stand in the report
+EXERCISES = {  # the questions of each
+    1: [f"from {state}" for state in STATES],
+    2: ["Jail at roll 2"],
+    3: ["steady state", "rolls apart"],
+    4: ["rolls to Park", "rolls from Jail"],
+}
 RIGHT = "right"
 WRONG = "wrong"
 BLANK = "not answered"
@@ -77,6 +83,12 @@ def key(student: int | str | Version) -> dict[str, list[Fraction]]:
         "rolls to Park": [chain.hitting_time("Park", exact=True)["Go"]],
         "rolls from Jail": [chain.reward({"Jail": 1}, until="Park", exact=True)["Go"]],
     }
+
+
+def questions(exercises: Iterable[int] | None) -> list[str]:
+    """Those of some exercises; or with None, of all."""
+    chosen = sorted({whole("exercises", k, 1, len(EXERCISES)) for k in exercises or EXERCISES})
+    return [question for k in chosen for question in EXERCISES[k]]
 
 
 def check(student: int | str | Version, answers: Mapping[str, object]) -> pd.Series:

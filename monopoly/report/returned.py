@@ -61,7 +61,7 @@ def read(path: Path) -> Returned:
 
 
 def _has_working(cells: list[Cell]) -> bool:
-    texts = dropwhile(lambda each: "### Exercise 1" not in each, map(source, cells))
+    texts = dropwhile(lambda each: "### Exercise" not in each, map(source, cells))
     exercises = takewhile(lambda each: not each.startswith("## Your answers"), texts)
     written = (each for each in exercises if "### Exercise" not in each)
     return any(re.sub(PLACEHOLDERS, "", each).strip() for each in written)

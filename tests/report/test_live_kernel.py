@@ -92,3 +92,11 @@ def test_a_float_is_the_fraction_that_it_looks_like(run):
         if cell["cell_type"] == "code" and "left alive" not in shown:
             shown = str(run(source(cell).replace('"1/2"', "0.8")))
     assert "4/5 of the votes needed, the number left alive is **50**" in shown
+
+
+@pytest.mark.parametrize("slip", ["view.cash > limit", "view.build('Go')"])
+def test_a_slip_in_a_strategy_shows_its_own_line_first(run, slip):
+    mine = f"class Mine(mp.Strategy):\n    def buys(self, view, square):\n        return {slip}"
+    run(f"import monopoly as mp\n{mine}")
+    shown = errors(run("mp.Game(players=[Mine(), mp.Player()]).story(1)"))
+    assert slip in shown[0] and "line 4" in shown[0] and len("\n".join(shown).splitlines()) < 8

@@ -63,6 +63,8 @@ def test_the_form(chapter):
     assert any("assert " in source(cell) for cell in code)
     assert all(folded(cell) for cell in code if speaks(cell))
     assert not any(re.search(r"\bsay\(|\bplt\.", source(cell)) for cell in code)
+    headings = [cell for cell in chapter.notebook["cells"] if source(cell) == "#### Solution"]
+    assert all(cell["metadata"]["jp-MarkdownHeadingCollapsed"] for cell in headings)
     solutions = [cell for cell in code if "solution" in tags(cell)]
     if chapter.number.isdigit():  # solutions come last, so nothing that remains can need them
         assert 3 <= text_of(chapter.notebook["cells"]).count("#### Solution") <= 5

@@ -5,9 +5,21 @@ from typing import Any
 
 from ..._support.text import PathLike
 from ...errors import InputError
-from ...io.files import write_bytes
-from ..chapters import SOLUTION, Notebook, chapters, runs_of_cells, serialise, source, speaks, tags
+from ...io.files import naming, read_bytes, write_bytes
+from .. import homework
+from ..chapters import (
+    SOLUTION,
+    Cell,
+    Chapter,
+    Notebook,
+    exercise_numbers,
+    runs_of_cells,
+    source,
+    speaks,
+    tags,
+)
 
+SPOILERS = {"answer", "check", "next"}
 INSTALL = """\
 # Run this first. It installs the package, if it is missing, which takes a minute or two.
 import importlib.util
@@ -27,7 +39,7 @@ def for_students(notebook: Notebook) -> Notebook:
     kept = []
     for solution, cells in runs_of_cells(notebook):
         if not solution:
-            kept += cells
+            kept += [cell for cell in cells if "teacher" not in tags(cell)]
             continue
         blank = {"id": cells[0]["id"], "metadata": {"slideshow": {"slide_type": "skip"}}}
         if instead := notebook["metadata"].get("in place of a solution"):
@@ -42,27 +54,62 @@ def for_students(notebook: Notebook) -> Notebook:
     return notebook | {"cells": kept}
 
 
-def installing(notebook: Notebook, origin: str) -> Notebook:
-    """A copy whose first cell installs the package from `origin`, if it is missing."""
-    if not origin.strip():
-        raise InputError("--install: needs something that pip takes, such as a wheel's address")
-    cell: dict[str, Any] = {"cell_type": "code", "id": "install", "metadata": {}, "outputs": []}
-    cell |= {"execution_count": None, "source": INSTALL.format(ascii(origin)).splitlines(True)}
-    return notebook | {"cells": [cell, *notebook["cells"]]}
+def unspoilt(notebook: Notebook) -> Notebook:
+    """A copy with no output, answer or check that would spoil a guess, and no link onward."""
+    cells = [cell for cell in notebook["cells"] if not SPOILERS & set(tags(cell))]
+    unrun: Notebook = {"outputs": [], "execution_count": None}
+    return notebook | {"cells": [cell | unrun if "outputs" in cell else cell for cell in cells]}
 
 
-def copy_notebooks(
-    destination: PathLike, student: bool, install: str | None = None
-) -> tuple[list[Path], list[Path]]:
-    """Write the notebooks that are not there yet. Returns those written and those left alone."""
-    written = []
+def with_exercises(notebook: Notebook, chosen: list[int]) -> Notebook:
+    """Appendix C with only some of its exercises, and only their lines among its `answers`."""
+    unset = set(homework.questions(None)) - set(homework.questions(chosen))
     kept = []
-    for chapter in chapters():
-        path = Path(destination).expanduser() / f"{chapter.stem}.ipynb"
-        notebook = for_students(chapter.notebook) if student else chapter.notebook
-        notebook = notebook if install is None else installing(notebook, install)
-        if path.exists():
-            kept.append(path)
-        else:
-            written.append(write_bytes(path, serialise(notebook)))
-    return written, kept
+    for number, cell in exercise_numbers(notebook):
+        if number is None or number in chosen:
+            lines = source(cell).splitlines(keepends=True)
+            wanted = [line for line in lines if not any(f'"{q}": "?' in line for q in unset)]
+            kept.append(cell | {"source": wanted})
+    return notebook | {"cells": kept}
+
+
+def copies(
+    chosen: list[Chapter], student: bool, install: str | None, exercises: list[int] | None
+) -> dict[str, Notebook]:
+    """By file name. With `install`, a first cell installs the package, if it is missing."""
+    if install is not None and not install.strip():
+        raise InputError("--install: needs something that pip takes, such as a wheel")
+    made = {}
+    for chapter in chosen:
+        notebook = chapter.notebook
+        if exercises and chapter.number == "C":
+            notebook = with_exercises(notebook, exercises)
+        if student:
+            notebook = for_students(notebook)
+        if install is not None:
+            code = INSTALL.format(ascii(install)).splitlines(keepends=True)
+            cell: Cell = {"cell_type": "code", "id": "install", "metadata": {}, "source": code}
+            cell |= {"outputs": [], "execution_count": None}
+            notebook = notebook | {"cells": [cell, *notebook["cells"]]}
+        made[f"{chapter.stem}.ipynb"] = notebook
+    return made
+
+
+def wheel(install: str | None) -> tuple[str | None, dict[str, bytes]]:
+    """What pip is to install. A wheel on this computer is handed out beside the notebooks."""
+    if install is None or not install.endswith(".whl") or "://" in install:
+        return install, {}
+    with naming(install):
+        return Path(install).name, {Path(install).name: read_bytes(install)}
+
+
+def hand_out(destination: PathLike, files: dict[str, bytes]) -> list[str]:
+    """Write the files that are not there yet. Returns those that are there with other content."""
+    kept = []
+    for name, data in files.items():
+        path = Path(destination).expanduser() / name
+        if not path.exists():
+            write_bytes(path, data)
+        elif not path.is_file() or path.read_bytes() != data:
+            kept.append(name)
+    return kept

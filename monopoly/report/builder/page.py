@@ -28,6 +28,7 @@ from . import markup
 from .downloads import DOWNLOADS
 
 HERE = Path(__file__).parent
+TEMPLATES = Environment(autoescape=True, loader=FileSystemLoader(HERE), cache_size=0)
 HIDDEN = {"parameters", "injected-parameters", "check", "next"}
 ONE_PAGE = "one-page.html"
 BOX = '<div class="standard">{}</div>'
@@ -37,9 +38,8 @@ STANDARD_REMARK = re.compile(r"<p>(?=(In|For) the standard game\b)")
 def render(done: list[Chapter], runs: dict[str, Any], stored: dict[str, bytes]) -> dict[str, bytes]:
     """The pages, figures and style sheet. `stored` holds the notebooks and their boards."""
     parts = [(part, list(members)) for part, members in groupby(done, attrgetter("part"))]
-    jinja = Environment(autoescape=True, loader=FileSystemLoader(HERE))
     shared = {"parts": parts, "one_page": ONE_PAGE, "version": __version__}
-    template = jinja.get_template("page.html", globals=shared)
+    template = TEMPLATES.get_template("page.html", globals=shared)
     pages = {each.stem: each for each in done}
     files = {"report.css": (HERE / "report.css").read_bytes()}
     files["index.html"] = template.render(chapters=done, chapter=None).encode()
@@ -57,7 +57,7 @@ def render(done: list[Chapter], runs: dict[str, Any], stored: dict[str, bytes]) 
         ).encode()
         files |= figures(chapter)
     sections = [(each, Body(each, pages, each.stem), _settings(each, runs)) for each in done]
-    whole = jinja.get_template("one_page.html", globals=shared).render(
+    whole = TEMPLATES.get_template("one_page.html", globals=shared).render(
         sections=sections,
         changes={name: shown[name] for each, _, shown in sections for name in each.changed},
         versions=runs[done[0].stem]["versions"] if done else {},

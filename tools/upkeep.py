@@ -4,13 +4,15 @@ import sys
 from functools import partial
 from pathlib import Path
 
-from ...io.files import write_bytes
-from ..chapters import Chapter, chapters, folder, select, serialise
-from .folder import MANIFEST, Folder
+from monopoly.io.files import write_bytes
+from monopoly.report.builder.folder import MANIFEST, Folder
+from monopoly.report.chapters import Chapter, chapters, folder, select, serialise
 
 
 def refresh(only: list[str]) -> None:
-    from . import execute, page, slides
+    from monopoly.report.builder import execute, page
+
+    from . import slides
 
     async def one(chapter: Chapter, before: bytes) -> None:
         path = folder() / f"{chapter.stem}.ipynb"

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from ..chapters import Notebook, source, speaks, tags
+from monopoly.report.chapters import Notebook, source, speaks, tags
 
 LEFT_OUT = {"parameters", "setup", "check", "solution", "next"}
 HIDE_INPUT = "hide-input"  # jupyter_nbconvert_config.json has slides, and only slides, obey it

@@ -1,0 +1,88 @@
+"""A lesson's files, from its plan in notebooks/lessons. docs/teaching.md describes a plan."""
+
+import tomllib
+from functools import cache
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
+
+from ... import __version__
+from ...errors import InputError, choice
+from ...model import Model
+from .. import study
+from ..chapters import Chapter, chapters, exercise_numbers, folder, select, serialise, tags
+from ..templates import fill
+from . import handouts, markup
+from .downloads import DOWNLOADS
+from .page import HERE, TEMPLATES, Body
+
+WHEEL = f"monopoly_markov-{__version__}-py3-none-any.whl"
+
+
+def files(name: str, install: str | None, exercises: list[int] | None) -> dict[str, bytes]:
+    """By path. What is under students/ can be handed out as it is."""
+    plans = {path.stem: path for path in sorted((folder() / "lessons").glob("*.toml"))}
+    name = choice("lesson", name, plans)
+    plan = tomllib.loads(plans[name].read_text("utf-8"))
+    exercises = exercises or plan.get("appendix_c")
+    chosen = select(chapters(), plan["notebooks"] + ["C"] * bool(exercises))
+    install, handed_out = handouts.wheel(install)
+    install = WHEEL if install is None else install
+    for file, notebook in handouts.copies(chosen, True, install, exercises).items():
+        handed_out[file] = serialise(handouts.unspoilt(notebook))
+    with TemporaryDirectory() as scratch:
+        for file in plan["downloads"]:
+            handed_out[file] = DOWNLOADS[file].write(Model(), Path(scratch, file)).read_bytes()
+
+    values = {"m": Model(), "study": study}
+    shared: dict[str, Any] = plan | {"name": name, "appendix_c": exercises, "install": install}
+    shared["markdown"] = lambda text: markup.Markdown({}).convert(fill(text, values))
+    shared["style"] = (HERE / "report.css").read_text("utf-8")
+    shared |= {"figure": _figure, "table": _table, "exercise": _exercise}
+
+    def page(template: str, **more: bool) -> bytes:
+        return TEMPLATES.get_template(template).render(shared | more).encode()
+
+    handed_out["start-here.html"] = page("start_here.html")
+    handed_out[f"lesson-{name}-worksheet.html"] = page("worksheet.html", lecturer=False)
+    return {
+        f"lesson-{name}-slides.html": page("deck.html"),
+        f"lesson-{name}-lecturer.html": page("worksheet.html", lecturer=True),
+        **{f"students/{file}": data for file, data in handed_out.items()},
+    }
+
+
+@cache
+def _chapter(number: str) -> Chapter:
+    return select(chapters(), [number])[0]
+
+
+def _outputs(number: str) -> list[dict[str, Any]]:
+    return [out for cell in _chapter(number).notebook["cells"] for out in cell.get("outputs", [])]
+
+
+def _figure(number: str, name: str) -> dict[str, str]:
+    """A chapter's stored figure: its PNG in base 64, and its description."""
+    for output in _outputs(number):
+        if output.get("metadata", {}).get("figure") == name:
+            return {kind: "".join(text) for kind, text in output["data"].items()}
+    raise InputError(f"chapter {number} has no stored figure {name!r}")
+
+
+def _table(number: str, start: str) -> str:
+    """The HTML of a chapter's stored table, whose caption has this start."""
+    outputs = [output["data"] for output in _outputs(number) if "data" in output]
+    for caption, table in zip(outputs, outputs[1:], strict=False):
+        if "".join(caption.get("text/markdown", "")).startswith(start) and "text/html" in table:
+            return "".join(table["text/html"])
+    raise InputError(f"chapter {number} has no stored table whose caption starts {start!r}")
+
+
+def _exercise(number: str, exercise: int, solved: bool) -> str:
+    """An exercise as HTML, without its heading; with its solution, if `solved`."""
+    notebook = _chapter(number).notebook
+    first, *rest = (cell for k, cell in exercise_numbers(notebook) if k == exercise)
+    question = first | {"source": "".join(first["source"]).partition(f"Exercise {exercise}")[2]}
+    cells = [question, *(cell for cell in rest if solved or "solution" not in tags(cell))]
+    excerpt = Chapter("00_exercise", {"cells": [notebook["cells"][0], *cells]})
+    return Body(excerpt, {}, within="exercise").text
