@@ -23,7 +23,8 @@ def factors(model: Model | None = None, redraw: bool = True) -> dict[str, Chain]
     ['dice', 'cards', 'go to jail', 'doubles']
     """
     moves = _moves(model)
-    return {name: _chain(moves, rows) for name, rows in _factors(moves, redraw).items()}
+    steps = _factors(moves, redraw)
+    return {name: Chain(SparseRows(steps[name]), moves.board.labels) for name in steps}
 
 
 def chain(model: Model | None = None, redraw: bool = True, correction: bool = True) -> Chain:
@@ -39,7 +40,7 @@ def chain(model: Model | None = None, redraw: bool = True, correction: bool = Tr
             _sum([(k, p * q) for j, p in row.items() for k, q in factor[j].items()])
             for row in product
         ]
-    return _chain(moves, product)
+    return Chain(SparseRows(product), moves.board.labels)
 
 
 def _moves(model: Model | None) -> Moves:
@@ -80,7 +81,3 @@ def _sum(ways: list[tuple[int, Fraction]]) -> dict[int, Fraction]:
         if chance:
             row[square] = chance + row.get(square, 0)
     return row
-
-
-def _chain(moves: Moves, rows: ExactRows) -> Chain:
-    return Chain(SparseRows(rows), moves.board.labels)

@@ -1,13 +1,14 @@
 """The package's errors, and the checks on a single value that raise them."""
 
 import dataclasses
-import math
 import re
+import secrets
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, cast
 
 
 class InputError(ValueError):
@@ -93,15 +94,16 @@ def money(place: str, value: Any, signed: bool = False) -> float:
     """Return `value` if it is an amount of money. Whole amounts become ints."""
     if isinstance(value, bool) or not isinstance(value, Real) or value != value:
         raise InputError(f"{place}: {value!r} is not an amount of money")
-    try:
-        is_finite = math.isfinite(value)
-    except OverflowError:
-        is_finite = False
-    if not is_finite:
+    if abs(cast(float, value)) > sys.float_info.max:
         raise InputError(f"{place}: is not an amount of money, as it is too large to count")
     if value < 0 and not signed:
         raise InputError(f"{place}: {value!r} is negative")
     return int(float(value)) if float(value).is_integer() else float(value)
+
+
+def listed(value: object) -> list[object]:
+    """One name, or several, as a list."""
+    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
 def flag(place: str, value: object) -> bool:
@@ -142,6 +144,6 @@ def replaced(instance: Any, place: str, changes: dict[str, Any]) -> Any:
     return dataclasses.replace(instance, **changes)
 
 
-def random_seed(seed: object) -> int | None:
-    """Return a seed that numpy accepts."""
-    return None if seed is None else whole("seed", seed, 0, 2**128)
+def random_seed(seed: object) -> int:
+    """Return a seed that numpy accepts; for None, a fresh one."""
+    return secrets.randbits(64) if seed is None else whole("seed", seed, 0, 2**128)

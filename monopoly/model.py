@@ -254,9 +254,8 @@ class Model:
         squares = naming.squares_of(self.moves)
         for label in (label for label in series.index if label not in squares):
             raise errors.unknown("by_square: the Series' row", label, squares)
-        sums = series.groupby(series.index.map(squares)).agg(
-            lambda values: values.sum(skipna=False)
-        )
+        grouped = series.groupby(series.index.map(squares))
+        sums = grouped.agg(lambda values: values.sum(skipna=False))
         return sums.reindex(naming.square_labels(self.moves, False), fill_value=0)
 
     def by_group(self, series: pd.Series) -> pd.Series:
@@ -333,7 +332,7 @@ class Model:
         labels = naming.square_labels(self.moves, False)
         return pd.DataFrame(matrix, labels, labels)
 
-    def hitting_time(self, squares: Any, start: Start = None, per: str = "roll") -> float:
+    def hitting_time(self, squares: object, start: Start = None, per: str = "roll") -> float:
         """The expected steps until a roll ends on one of `squares`; inf if none may ever.
 
         As for visits, the start does not count. `squares` holds names, groups or "In Jail". With
@@ -400,9 +399,7 @@ class Model:
         decks = choice("decks", decks, DECKS)
         seed = errors.random_seed(seed)
         if decks == "piles":
-            places = runs.card_games(
-                self.moves, tally.start, np.array([rolls]), (1, 1), True, seed
-            )[0, 0]
+            places = runs.card_games(tally, [rolls], (1, 1), True, seed)[0, 0]
         else:
             path = walk(tally.roll.sparse, tally.start, rolls, np.random.default_rng(seed))
             visits = np.zeros(tally.roll.size, int)
@@ -442,25 +439,13 @@ class Model:
         games = whole("games", games, 1, limits.MAX_SIMULATED)
         batches = whole("batches", batches, 1, limits.MAX_BATCHES)
         players = whole("players", players, 1, limits.MAX_PLAYERS)
-        within(
-            "rolls × games × batches",
-            max(marks[-1], 1) * games * batches * players,
-            limits.MAX_SIMULATED,
-        )
+        work = max(marks[-1], 1) * games * batches * players
+        within("rolls × games × batches", work, limits.MAX_SIMULATED)
         within("numbers in the result", batches * len(marks) * self.moves.size, limits.MAX_STORED)
         piles = choice("decks", decks, DECKS) == "piles"
         seed = errors.random_seed(seed)
         luck = None if flag("dice_luck", dice_luck) else self.tally.dice_luck()
-        places = runs.card_games(
-            self.moves,
-            self.tally.start,
-            np.array(marks),
-            (batches, games),
-            piles,
-            seed,
-            luck,
-            players,
-        )
+        places = runs.card_games(self.tally, marks, (batches, games), piles, seed, luck, players)
         rows = self._merge_jail(places.transpose(2, 1, 0).reshape(self.moves.size + 1, -1)).T
         index = pd.MultiIndex.from_product([marks, range(batches)], names=["rolls", "batch"])
         table = pd.DataFrame(
@@ -469,7 +454,11 @@ class Model:
         return table if several else table.droplevel("rolls")
 
     def cover_times(
-        self, players: int = 2, games: int = 100_000, seed: int | None = None, squares: Any = None
+        self,
+        players: int = 2,
+        games: int = 100_000,
+        seed: int | None = None,
+        squares: object = None,
     ) -> pd.DataFrame:
         """The rolls that each player made until someone had landed on every property.
 
@@ -489,15 +478,13 @@ class Model:
             goal[states] = k
         rarest = np.bincount(goal + 1, tally.pi)[1:].min()
         within("rolls to simulate, at the least", int(games / rarest), limits.MAX_SIMULATED)
-        rolls = runs.cover_times(
-            self.moves, tally.roll, tally.start, goal, (games, players), errors.random_seed(seed)
-        )
+        rolls = runs.cover_times(tally, goal, (games, players), errors.random_seed(seed))
         columns = pd.RangeIndex(1, players + 1, name="player")
         return pd.DataFrame(rolls, pd.RangeIndex(games, name="game"), columns)
 
     def expected_cover_time(
         self,
-        squares: Any = None,
+        squares: object = None,
         error: bool = False,
         threads: int | None = None,
         progress: bool = True,
@@ -540,7 +527,7 @@ class Model:
         rows = [squares[list(members)].sum(axis=0) for members in self.board.groups.values()]
         return sparse.csr_array(rows)
 
-    def _goals(self, squares: Any) -> list[np.ndarray]:
+    def _goals(self, squares: object) -> list[np.ndarray]:
         """For each square to be covered, its states that a game can reach."""
         board = self.board
         tally = self.tally

@@ -48,21 +48,22 @@ def _row(model: Model, top: int, start: Start) -> dict[str, object]:
     except InputError:  # the game has several
         return {}
     leaders = (shares / shares.max()).round(12).sort_values(ascending=False, kind="stable")
-    settles = _settling_time(model, top, start)
+    rolls = settles(model, top, start)
     row: dict[str, object] = {
         "leaders": tuple(leaders.index[:top]),
-        "top_settles": settles,
-        "all_settle": _settling_time(model, None, start),
+        "top_settles": rolls,
+        "all_settle": settles(model, None, start),
     }
     races = model.overtakings(start)
     races = races[races["rank"] <= top]
-    if len(races) and int(races.roll.iloc[0]) + 1 == settles and settles != 1:
+    if len(races) and int(races.roll.iloc[0]) + 1 == rolls and rolls != 1:
         last = races.iloc[0]
         row.update(winner=last.winner, loser=last.loser, head_start=last.deficit, gap=last.gap)
     return row
 
 
-def _settling_time(model: Model, top: int | None, start: Start) -> int | None:
+def settles(model: Model, top: int | None, start: Start = None) -> int | None:
+    """The settling time, if there is one."""
     try:
         return model.settling_time(top, start=start)
     except NeverSettles:

@@ -29,9 +29,18 @@ def refresh(only: list[str]) -> None:
     execute.side_by_side(jobs)
 
 
+def remove(report: Path) -> None:
+    """Delete what builds wrote there, and the folders that this leaves empty."""
+    Folder(report).publish({}, {})
+    (report / MANIFEST).unlink()
+    for each in [*report.iterdir(), report]:
+        if each.is_dir() and not any(each.iterdir()):
+            each.rmdir()
+
+
 def clean() -> None:
     for manifest in Path().glob(f"report*/{MANIFEST}"):
-        Folder(manifest.parent).remove()
+        remove(manifest.parent)
 
 
 if __name__ == "__main__":

@@ -46,12 +46,6 @@ def random_bits(stream: Stream) -> int:
 
 
 @step
-def random_share(stream: Stream) -> float:
-    """A number from 0 to just below 1."""
-    return random_bits(stream) / (1 << BITS)
-
-
-@step
 def random_below(stream: Stream, count: int) -> int:
     """One of 0, 1, ..., count - 1."""
-    return int(random_share(stream) * count)
+    return int(random_bits(stream) / (1 << BITS) * count)

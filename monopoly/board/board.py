@@ -10,7 +10,9 @@ from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
-from .._support.frozen import FrozenMap, settle
+from immutabledict import immutabledict
+
+from .._support.frozen import settle
 from .._support.text import PathLike, keyword
 from ..errors import InputError, choice, expect, money, text, unknown, whole, within
 from ..limits import MAX_CARDS, MAX_SQUARES
@@ -65,7 +67,7 @@ class Board:
         }
         if len(decks) < len(self.decks):
             raise InputError(f"decks: two of {list(self.decks)} differ only in letter case")
-        settle(self, decks=FrozenMap(decks))
+        settle(self, decks=immutabledict(decks))
         for position in range(len(self.squares)):
             self._check_square(position)
         self._refuse_circles()
@@ -297,10 +299,7 @@ class Board:
             (card.jail, "Go to jail"),
             (card.to is not None, f"{verb} {self.labels[self.position(card.to or 0)]}"),
             (card.nearest, f"{verb} the nearest {card.nearest}"),
-            (
-                card.by is not None,
-                f"Go {'back' if steps < 0 else 'forward'} {abs(steps)}",
-            ),
+            (card.by is not None, f"Go {'back' if steps < 0 else 'forward'} {abs(steps)}"),
             (card.jail_free, "Get out of jail free"),
             (card.cash, f"{'Collect' if card.cash > 0 else 'Pay'} {amount}"),
             (card.each_player > 0, f"Collect {amount} from each player"),

@@ -66,8 +66,8 @@ class Chain:
 
     def __init__(
         self,
-        matrix: Any,
-        states: Any = None,
+        matrix: object,
+        states: object = None,
         by: str | None = None,
         normalize: bool = False,
         pair: str | None = None,
@@ -171,7 +171,7 @@ class Chain:
         """
         return pd.DataFrame(self._steady(exact), self._closed_labels(), self.states, copy=True)
 
-    def after(self, n: int, start: Any, exact: bool = False) -> pd.Series:
+    def after(self, n: int, start: object, exact: bool = False) -> pd.Series:
         """Where the chain is at step `n`. `start` is a state, or a distribution over them.
 
         >>> weather.after(2, "dry").round(3).tolist()
@@ -179,7 +179,7 @@ class Chain:
         """
         return pd.Series(self._advance(n, start, exact)[0], self.states, name=f"after {n} steps")
 
-    def visits(self, n: int, start: Any, exact: bool = False) -> pd.Series:
+    def visits(self, n: int, start: object, exact: bool = False) -> pd.Series:
         """Expected visits in steps 1..n. The start is not a visit.
 
         >>> weather.visits(2, "dry").round(3).tolist()
@@ -188,7 +188,7 @@ class Chain:
         total = self._advance(n, start, exact)[1]
         return pd.Series(total, self.states, name=f"visits in {n} steps")
 
-    def head_start(self, start: Any) -> pd.Series:
+    def head_start(self, start: object) -> pd.Series:
         """The visits that each state gains or loses for good, because the chain began at `start`.
 
         It is the limit of `visits(n, start)` less n times the long-run shares. In a periodic chain
@@ -200,7 +200,7 @@ class Chain:
         visits = self.numbered.head_start(labels.start(self.states, start))
         return pd.Series(visits, self.states, name="head start")
 
-    def settling_time(self, start: Any, top: int | None = None) -> int:
+    def settling_time(self, start: object, top: int | None = None) -> int:
         """The least n from which expected visits put the `top` states in their final order.
 
         States that are tied in the limit may stand in either order.
@@ -213,7 +213,7 @@ class Chain:
         x = labels.start(self.states, start)
         return convergence.of_visits(self.numbered, x, self._each_state(), top)
 
-    def visit_covariance(self, n: int | None = None, start: Any = None) -> pd.DataFrame:
+    def visit_covariance(self, n: int | None = None, start: object = None) -> pd.DataFrame:
         """The covariance of the visits in steps 1..n; with no n, the limit of that divided by n.
 
         Without a `start`, the chain starts in its steady state.
@@ -226,12 +226,12 @@ class Chain:
         x = self.numbered.shares if start is None else labels.start(self.states, start)
         if n is None:
             matrix = covariance.long_run(self.numbered, x, self._each_state())
-            return pd.DataFrame(matrix, self.states, self.states)
-        n = whole("n", n, 0, limits.MAX_STEPS)
-        matrix = covariance.in_steps(self.numbered, x, self._each_state(), n)
+        else:
+            n = whole("n", n, 0, limits.MAX_STEPS)
+            matrix = covariance.in_steps(self.numbered, x, self._each_state(), n)
         return pd.DataFrame(matrix, self.states, self.states)
 
-    def simulate(self, n: int, start: Any, seed: int | None = None) -> pd.Series:
+    def simulate(self, n: int, start: object, seed: int | None = None) -> pd.Series:
         """The states of one random run, at steps 1..n.
 
         >>> mp.Chain([[0, 1], [1, 0]], ["tick", "tock"]).simulate(3, "tick", seed=1).tolist()
@@ -291,7 +291,7 @@ class Chain:
             raise InputError(f"the chain has period {self.period}, so no limit and no mixing time")
         return mixing.mixing_time(self.numbered, float(eps))
 
-    def hitting_time(self, targets: Any, exact: bool = False) -> pd.Series:
+    def hitting_time(self, targets: object, exact: bool = False) -> pd.Series:
         """Expected steps from each state to the first of `targets`; inf if it may never come.
 
         >>> weather.hitting_time("wet").round(6).to_dict()
@@ -300,7 +300,7 @@ class Chain:
         times = passage.hitting_time(self.numbered, self._targets(targets), flag("exact", exact))
         return pd.Series(times, self.states, name="expected steps")
 
-    def hitting_variance(self, targets: Any, exact: bool = False) -> pd.Series:
+    def hitting_variance(self, targets: object, exact: bool = False) -> pd.Series:
         """The variance of that number of steps.
 
         >>> weather.hitting_variance("wet", exact=True)["dry"]
@@ -311,7 +311,7 @@ class Chain:
         )
         return pd.Series(found, self.states, name="variance of the steps")
 
-    def hitting_chance(self, targets: Any, before: Any, exact: bool = False) -> pd.Series:
+    def hitting_chance(self, targets: object, before: object, exact: bool = False) -> pd.Series:
         """From each state, the chance of reaching one of `targets` ahead of any of `before`.
 
         >>> ring = mp.Chain([[0, 0.5, 0.5], [0.5, 0, 0.5], [0.5, 0.5, 0]])
@@ -325,7 +325,7 @@ class Chain:
         chances = passage.hitting_chance(self.numbered, wanted, avoided, flag("exact", exact))
         return pd.Series(chances, self.states, name="chance")
 
-    def first_passage(self, targets: Any, start: Any, n: int) -> pd.Series:
+    def first_passage(self, targets: object, start: object, n: int) -> pd.Series:
         """The chance of first arriving among `targets` at each of the steps 0..n.
 
         >>> weather.first_passage("wet", "dry", 3).round(3).tolist()
@@ -336,7 +336,7 @@ class Chain:
         chances = passage.first_passage(self.numbered, self._targets(targets), x, n)
         return pd.Series(chances, pd.RangeIndex(n + 1, name="step"), name="first arrival")
 
-    def reward(self, values: Any, until: Any, exact: bool = False) -> pd.Series:
+    def reward(self, values: object, until: object, exact: bool = False) -> pd.Series:
         """By start, the expected sum of `values` over the states occupied before reaching `until`.
 
         The start is included. `values` lists a number for each state, or maps states to numbers.
@@ -402,7 +402,7 @@ class Chain:
         return Chain.from_numbered(backward, self.states[kept])
 
     @classmethod
-    def fit(cls, sequences: Any, states: Any = None) -> "Chain":
+    def fit(cls, sequences: object, states: Any = None) -> "Chain":
         """The likeliest chain to have made one sequence of states, or a list of sequences.
 
         No step joins one sequence to the next, or crosses a missing value. A state that is never
@@ -443,7 +443,7 @@ class Chain:
         return pd.DataFrame(solve.dense(self._counts), self.states, self.states)
 
     def test(
-        self, sequences: Any = None, seed: int | None = 0, counts: Any = None
+        self, sequences: object = None, seed: int | None = 0, counts: object = None
     ) -> observed.Verdict:
         """Could these steps come from this chain? A likelihood-ratio test, on the rows used.
 
@@ -473,10 +473,10 @@ class Chain:
         """The items to count or rank, when each state is one."""
         return sparse.eye_array(len(self.states), format="csr")
 
-    def _targets(self, targets: Any, place: str = "targets") -> np.ndarray:
+    def _targets(self, targets: object, place: str = "targets") -> np.ndarray:
         return labels.positions(self.states, targets, place)
 
-    def _advance(self, n: int, start: Any, exact: bool) -> tuple[np.ndarray, np.ndarray]:
+    def _advance(self, n: int, start: object, exact: bool) -> tuple[np.ndarray, np.ndarray]:
         x = labels.start(self.states, start, flag("exact", exact))
         n = whole("n", n, 0, limits.MAX_STEPS)
         return (powers.advance_exactly if exact else powers.advance)(self.numbered, x, n)

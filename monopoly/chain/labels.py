@@ -1,6 +1,6 @@
 """From what a user calls states to their positions, and from values by state to arrays."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from fractions import Fraction
 from numbers import Integral, Real
 from typing import Any
@@ -10,11 +10,11 @@ import pandas as pd
 from scipy import sparse
 
 from .._support.text import parse_number
-from ..errors import InputError, brief, unknown, whole
+from ..errors import InputError, brief, listed, unknown, whole
 from .entries import TOLERANCE, as_fraction, hashable, is_chance
 
 
-def position(states: pd.Index, state: Any, place: str) -> int:
+def position(states: pd.Index, state: object, place: str) -> int:
     """A label, in any letter case; or a position, where no label is a number."""
     if hashable(state) and state in states:
         return int(states.get_loc(state))
@@ -29,18 +29,16 @@ def position(states: pd.Index, state: Any, place: str) -> int:
     raise unknown(place, state, states)
 
 
-def positions(states: pd.Index, targets: Any, place: str) -> np.ndarray:
+def positions(states: pd.Index, targets: object, place: str) -> np.ndarray:
     """Those of one state, or of a list of them."""
-    several = isinstance(targets, Iterable) and not isinstance(targets, str)
-    if not several or (hashable(targets) and targets in states):
-        targets = [targets]
-    found = np.unique([position(states, target, place) for target in targets])
+    names = [targets] if hashable(targets) and targets in states else listed(targets)
+    found = np.unique([position(states, name, place) for name in names])
     if not len(found):
         raise InputError(f"{place}: the list is empty")
     return found
 
 
-def by_state(states: pd.Index, values: Any, place: str, exact: bool) -> np.ndarray:
+def by_state(states: pd.Index, values: object, place: str, exact: bool) -> np.ndarray:
     """A number for each state: from a list of all, or a mapping in which the others are 0."""
     if isinstance(values, Mapping | pd.Series):
         given = [(position(states, state, place), value) for state, value in values.items()]
@@ -64,7 +62,7 @@ def by_state(states: pd.Index, values: Any, place: str, exact: bool) -> np.ndarr
     return result
 
 
-def start(states: pd.Index, given: Any, exact: bool = False) -> np.ndarray:
+def start(states: pd.Index, given: object, exact: bool = False) -> np.ndarray:
     """The distribution that is sure of one state, or that lists its chances."""
     named = hashable(given) and given in states
     if named or not isinstance(given, list | tuple | np.ndarray | Mapping | pd.Series):
@@ -75,7 +73,7 @@ def start(states: pd.Index, given: Any, exact: bool = False) -> np.ndarray:
     return x / x.sum()
 
 
-def counts(states: pd.Index, table: Any) -> sparse.csr_array:
+def counts(states: pd.Index, table: object) -> sparse.csr_array:
     """[from, to]: a table of moves, whose rows and columns are labelled or in the states' order."""
     size = len(states)
     try:

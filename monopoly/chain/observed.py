@@ -37,9 +37,7 @@ def count(numbers: np.ndarray, places: np.ndarray, size: int) -> sparse.csr_arra
     return sparse.csr_array((np.bincount(moves), np.divmod(pairs, size)), (size, size))
 
 
-def test(
-    chain: NumberedChain, numbers: np.ndarray, places: np.ndarray, seed: int | None
-) -> Verdict:
+def test(chain: NumberedChain, numbers: np.ndarray, places: np.ndarray, seed: int) -> Verdict:
     """For sequences. Where counts are small, it simulates others with their starts and lengths."""
     matrix = chain.sparse.sorted_indices()
     counts = count(numbers, places, chain.size)
@@ -48,22 +46,23 @@ def test(
         return verdict
 
     from .._support.streams import stream_of
+    from .alias import alias_of
     from .walk import count_moves
 
     stuck = matrix.diagonal() == 1
-    starts, lengths, steps = _runs(chain, stuck, numbers, places)
-    runs = matrix.indptr, matrix.indices, matrix.data, stuck, starts, lengths
+    runs, steps = _runs(chain, stuck, numbers, places)
+    alias = alias_of(sparse.csr_array((matrix.data, np.arange(matrix.nnz), matrix.indptr)))
     stream = stream_of(np.random.default_rng(seed))
 
     def simulate(logs: int) -> np.ndarray:
         simulated = np.zeros((logs, matrix.nnz), np.int32)
-        count_moves(*runs, stream, simulated)
+        count_moves(alias, matrix.indices, stuck, runs, stream, simulated)
         return simulated
 
     return _by_simulating(matrix, verdict, simulate, steps + matrix.nnz)
 
 
-def test_counts(chain: NumberedChain, counts: sparse.csr_array, seed: int | None) -> Verdict:
+def test_counts(chain: NumberedChain, counts: sparse.csr_array, seed: int) -> Verdict:
     """For a table of moves. Where counts are small, it simulates others with its row totals."""
     matrix = chain.sparse.sorted_indices()
     verdict = _without_simulating(matrix, counts)
@@ -96,7 +95,7 @@ def _without_simulating(matrix: sparse.csr_array, counts: sparse.csr_array) -> V
 
 def _runs(
     chain: NumberedChain, stuck: np.ndarray, numbers: np.ndarray, places: np.ndarray
-) -> tuple[np.ndarray, np.ndarray, int]:
+) -> tuple[np.ndarray, int]:
     """Where each simulated sequence starts, and its most steps; and about how many steps in all.
 
     One that was watched until it ended is simulated until it ends too. But if the chain would take
@@ -107,14 +106,14 @@ def _runs(
     lengths = last - first - 1
     ended = stuck[ends] & (before != ends)
     if not ended.any():
-        return starts, lengths, lengths.sum()
+        return np.column_stack([starts, lengths]), lengths.sum()
     waits = passage.hitting_time(chain, np.flatnonzero(stuck))[starts]
     for stretch in (1000, 10):
         most = np.where(ended, stretch * lengths, lengths)
         steps = int(np.minimum(most, waits).sum())
         if steps <= 10 * lengths.sum() + 10_000:
             break
-    return starts, most, max(steps, lengths.sum())
+    return np.column_stack([starts, most]), max(steps, lengths.sum())
 
 
 def _by_simulating(

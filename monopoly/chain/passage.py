@@ -105,14 +105,12 @@ def hitting_chance(
 def first_passage(chain: NumberedChain, targets: np.ndarray, x: np.ndarray, n: int) -> np.ndarray:
     """The chance of first arriving at each of the steps 0..n."""
     chances = np.zeros(n + 1)
-    with progress("stepping", total=n) as bar:
-        for k in range(n + 1):
-            chances[k] = x[targets].sum()
-            x[targets] = 0
-            if x.max() < 1e-300:
-                break
-            x = chain.step(x)
-            bar.update()
+    for k in progress("stepping", range(n + 1)):
+        chances[k] = x[targets].sum()
+        x[targets] = 0
+        if x.max() < 1e-300:
+            break
+        x = chain.step(x)
     return chances
 
 
@@ -157,9 +155,7 @@ def passage_times(chain: NumberedChain, exact: bool) -> np.ndarray:
         if not exact:
             subtracted = t[:, None] + t[done] + stay[done] / pi[done]
             done[done] = (subtracted < 1e6 * times[:, done]).all(axis=0)
-    with progress("passage times", total=(~done).sum()) as bar:
-        for j in every[~done]:
-            times[:, j] = wait = hitting_time(chain, every[[j]], exact)
-            times[j, j] = 1 + _mean_next(chain, every[[j]], lambda _, k, t=wait: t[k], exact)[0]
-            bar.update()
+    for j in progress("passage times", every[~done]):
+        times[:, j] = wait = hitting_time(chain, every[[j]], exact)
+        times[j, j] = 1 + _mean_next(chain, every[[j]], lambda _, k, t=wait: t[k], exact)[0]
     return times

@@ -1,6 +1,7 @@
 """Powers of the matrix: where the chain is after n steps."""
 
 import math
+from contextlib import suppress
 from fractions import Fraction
 
 import numpy as np
@@ -13,7 +14,6 @@ from .solve import dense
 
 LOOK = 256  # steps between two looks at whether the limit has been reached
 CALL_COST = 5_000  # the multiplications that one call of numpy is worth
-LONG = 1e9  # multiplications that take about a second
 
 
 def advance(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -50,30 +50,17 @@ def _step_towards_limit(
 ) -> tuple[np.ndarray, np.ndarray, int]:
     """Take at `most` so many of n steps. Gives x, its sum so far, and the steps accounted for.
 
-    Once x is at its limit, all the remaining steps are known. If only that could get us to step n,
-    and the limit is plainly out of reach, we give up early.
+    Once x is at its limit, all the remaining steps are known.
     """
-    cost = step_cost(chain) + CALL_COST
-    must_arrive = most < n and chain.size > MAX_SQUARED_STATES
     total = np.zeros(chain.size)
-    limit = None
-    done = 0
-    with progress("stepping", total=most) as bar:
-        while done < most:
-            before = x
-            steps = min(LOOK, most - done)
-            x, visits = _steps(chain, x, steps)
-            total += visits
-            done += steps
-            bar.update(steps)
-            is_overdue = must_arrive and done * cost > LONG
-            if done < n and (is_overdue or np.abs(x - before).sum() < 1e-9):
-                limit = _limit(chain, x) if limit is None else limit
-                if _arrived(x, before, limit):
-                    return limit, total + (n - done) * limit, n
-                if is_overdue and _too_slow(x, before, limit, most - done):
-                    break
-    return x, total, done
+    for done in progress("stepping", range(0, most, LOOK)):
+        before = x
+        steps = min(LOOK, most - done)
+        x, visits = _steps(chain, x, steps)
+        total += visits
+        if (limit := _limit_reached(chain, x, before)) is not None:
+            return limit, total + (n - done - steps) * limit, n
+    return x, total, most
 
 
 def advance_exactly(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -85,29 +72,20 @@ def advance_exactly(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.nda
     below = math.lcm(*(p.denominator for p in x))
     above = np.array([int(p * below) for p in x], object)
     total = np.zeros(chain.size, object)
-    with progress("stepping", total=n) as bar:
-        for _ in range(n):
-            before = above
-            above = np.zeros(chain.size, object)
-            for weight, row in zip(before, rows, strict=True):
-                for j, p in row.items():
-                    above[j] += weight * p
-            total = total * scale + above
-            below = below * scale
-            bar.update()
+    for _ in progress("stepping", range(n)):
+        before = above
+        above = np.zeros(chain.size, object)
+        for weight, row in zip(before, rows, strict=True):
+            for j, p in row.items():
+                above[j] += weight * p
+        total = total * scale + above
+        below = below * scale
     return above * Fraction(1, below), total * Fraction(1, below)
 
 
-def _too_slow(x: np.ndarray, before: np.ndarray, limit: np.ndarray, steps: int) -> bool:
-    """Whether, at its present rate, x would still be far from its limit after so many steps."""
-    now, then = (np.abs(y - limit).sum() for y in (x, before))
-    return bool(now > 1e-3 and not min(now / then, 1) ** (steps / LOOK) < 1e-4)
-
-
 def step_cost(chain: NumberedChain) -> float:
-    return (
-        chain.size**2 / 4 if isinstance(chain.matrix, np.ndarray) else chain.sparse.nnz + chain.size
-    )
+    is_dense = isinstance(chain.matrix, np.ndarray)
+    return chain.size**2 / 4 if is_dense else chain.sparse.nnz + chain.size
 
 
 def _steps(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -118,41 +96,33 @@ def _steps(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np.
     return x, total
 
 
-def _limit(chain: NumberedChain, x: np.ndarray) -> np.ndarray:
-    """The limit from x. If floats cannot find it, infinities, so that `_arrived` stays false."""
-    try:
-        return chain.limit(x / x.sum())
-    except InputError:
-        return np.full(chain.size, np.inf)
-
-
-def _arrived(x: np.ndarray, before: np.ndarray, limit: np.ndarray) -> bool:
-    """Whether x is at its limit, and each chance, however small, has stopped changing."""
-    still = np.abs(x - before) <= 1e-12 * np.minimum(x, limit) + 1e-300
-    died_out = (limit > 0) | (x < 1e-300)
-    return bool(np.abs(x - limit).sum() < 1e-10 and still.all() and died_out.all())
+def _limit_reached(chain: NumberedChain, x: np.ndarray, before: np.ndarray) -> np.ndarray | None:
+    """The limit, if x is at it, and each chance, however small, is as it was `before`."""
+    if (np.abs(x - before) > 1e-12 * x + 1e-300).any():
+        return None
+    with suppress(InputError):  # floats may be unable to find the limit
+        limit = chain.limit(x / x.sum())
+        if np.abs(x - limit).sum() < 1e-10 and (x[limit == 0] < 1e-300).all():
+            return limit
+    return None
 
 
 def _square(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
-    start = x
+    start = before = x
     power = dense(chain.matrix)  # P^span
     block = start @ power  # the sum over steps 1..span
     total = np.zeros(chain.size)
-    before = x
-    limit = _limit(chain, x)
-    with progress("squaring the matrix", total=n.bit_length()) as bar:
-        for bit in range(n.bit_length()):
-            span = 1 << bit
-            reached = start @ power
-            if _arrived(reached, before, limit):
-                return limit, block + (n - span) * limit
-            if n & span:
-                x = x @ power
-                total = block + total @ power
-            block = block + block @ power
-            before = reached
-            power = product(power, power)
-            bar.update()
+    for bit in progress("squaring the matrix", range(n.bit_length())):
+        span = 1 << bit
+        reached = start @ power
+        if (limit := _limit_reached(chain, reached, before)) is not None:
+            return limit, block + (n - span) * limit
+        if n & span:
+            x = x @ power
+            total = block + total @ power
+        block = block + block @ power
+        before = reached
+        power = product(power, power)
     return x, total
 
 

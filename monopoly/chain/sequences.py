@@ -21,7 +21,7 @@ RECIPES = (
 GAP_WORDS = {"", "-", "--", "?", ".", "na", "n/a", "#n/a", "<na>", "nan", "null", "none", "missing"}
 
 
-def codes(sequences: Any) -> tuple[np.ndarray, pd.Index]:
+def codes(sequences: object) -> tuple[np.ndarray, pd.Index]:
     """All steps in one array of numbers, with -1 for a gap; and the states that were seen.
 
     There is a gap between two sequences, and wherever a value is missing.
@@ -47,7 +47,7 @@ def codes(sequences: Any) -> tuple[np.ndarray, pd.Index]:
     return numbers, seen
 
 
-def _listed(sequences: Any) -> Any:
+def _listed(sequences: object) -> Any:
     if isinstance(sequences, pd.DataFrame | DataFrameGroupBy):
         raise InputError(f"sequences: a table does not say where one sequence ends. {RECIPES}")
     if isinstance(sequences, SeriesGroupBy):

@@ -7,7 +7,7 @@ from numba import uint32
 from scipy import sparse
 
 from .._support.compiled import compiled
-from .._support.streams import Stream, random_share, stream_of
+from .._support.streams import Stream, stream_of
 from .._support.waiting import progress
 from .alias import Alias, alias_of, draw
 
@@ -38,26 +38,22 @@ def _follow(alias: Alias, start: int, stream: Stream, path: np.ndarray) -> int:
 
 @compiled()
 def count_moves(
-    rows: np.ndarray,
+    alias: Alias,
     targets: np.ndarray,
-    chances: np.ndarray,
     stuck: np.ndarray,
-    starts: np.ndarray,
-    lengths: np.ndarray,
+    runs: np.ndarray,
     stream: Stream,
     counts: np.ndarray,
 ) -> None:
-    """For each row of `counts`, walk from all `starts`, and count each entry of a CSR matrix."""
-    for log in range(len(counts)):
-        for k in range(len(starts)):
-            state = starts[k]
-            for _ in range(lengths[k]):
+    """For each row of `counts`, walk all `runs`, each a start and a length, and count each move.
+
+    `alias` draws the number of a move, and `targets` has the state that it leads to.
+    """
+    for log in counts:
+        for state, length in runs:
+            for _ in range(length):
                 if stuck[state]:
                     break
-                move = rows[state]
-                left = random_share(stream)
-                while move < rows[state + 1] - 1 and left >= chances[move]:
-                    left -= chances[move]
-                    move += 1
-                counts[log, move] += 1
+                move = draw(alias, state, stream)
+                log[move] += 1
                 state = targets[move]

@@ -20,7 +20,7 @@ HABITS = [name for name in vars(Player()) if name not in (*HOUSE_RULES, *setting
 FAR_APART = 0.05  # in a chance of winning, between what two tables make of a trade
 
 
-def run(args: Namespace) -> None:
+def odds(args: Namespace) -> None:
     values = settings.parse(args.set, [*settings.RULES, *HOUSE_RULES, *HABITS])
     habits = {name: values[name] for name in HABITS if name in values}
     kind = choice("--players", (args.players or "default").replace("-", " "), TABLES)

@@ -1,7 +1,6 @@
 """Advice from a position. A move's worth depends on who plays on, so we try three tables."""
 
 import math
-import secrets
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -13,7 +12,7 @@ from scipy.special import ndtri
 
 from .. import limits
 from .._support import waiting
-from ..errors import InputError, expect, whole
+from ..errors import InputError, expect, random_seed, whole
 from ..rules import deeds
 from ..rules.deeds import HOTEL, Obstacle
 from ..stats import paired_interval
@@ -51,7 +50,7 @@ def advise(
     if position.seats[me].out:
         raise InputError(f"seat: {me} is out of the game")
     games = whole("games", games, 1, limits.MAX_GAMES)
-    seed = secrets.randbits(64) if seed is None else seed
+    seed = random_seed(seed)
     moves = _moves(game, position, me)
     tables = {name: game.replace(players=[TABLES[name]] * len(position.seats)) for name in TABLES}
     if not any(all(seated == kind for seated in game.players) for kind in TABLES.values()):

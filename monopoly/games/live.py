@@ -54,6 +54,7 @@ class LiveGame:
         self._mover = box["mover"]
 
     def accepts(self, seat: int, offer: Offer) -> bool:
+        """`Host` asks a strategy instead, where there is one."""
         return self.usually_accepts(seat, offer)
 
     def usually_accepts(self, seat: int, offer: Offer) -> bool:

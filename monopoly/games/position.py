@@ -32,8 +32,8 @@ class Position:
     houses are short can leave a group built unevenly; `uneven` allows that.
 
     >>> p = mp.Position([mp.Seat(640, owns=["Short Line"]), mp.Seat(90, owns=["Boardwalk"])])
-    >>> p.trade(0, 1, gives=["Short Line"], takes=["Boardwalk"], pays=100).seats[1]
-    Seat(cash=190, square=None, owns={'Short Line': 0}, ...)
+    >>> p.trade(0, 1, gives=["Short Line"], takes=["Boardwalk"], pays=100).seats[1].cash
+    190
     """
 
     seats: Sequence[Seat]
@@ -104,8 +104,8 @@ class Position:
         self,
         a: int | str,
         b: int | str,
-        gives: Any = (),
-        takes: Any = (),
+        gives: object = (),
+        takes: object = (),
         pays: float = 0,
         board: Board | PathLike | None = None,
     ) -> "Position":

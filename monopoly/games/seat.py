@@ -1,24 +1,25 @@
 """One player's part of a position."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import InitVar, dataclass, field
 from numbers import Integral
 from typing import Any
 
-from .._support.frozen import FrozenMap, settle
-from ..errors import InputError, brief, flag, money, text, whole
+from immutabledict import immutabledict
+
+from .._support.frozen import settle
+from ..errors import InputError, brief, flag, listed, money, text, whole
 from ..limits import MAX_CARDS, MAX_RUN
 from ..rules.deeds import HOTEL
 from ..rules.naming import Start
 from ..rules.state import State
 
 
-def listed_names(place: str, names: Any) -> tuple[Any, ...]:
+def listed_names(place: str, names: object) -> tuple[str | int, ...]:
     """One name of a property or group, or several, as a tuple."""
     if isinstance(names, Mapping):
         raise InputError(f"{place}: takes a list of names, and not a table")
-    several = isinstance(names, Iterable) and not isinstance(names, str)
-    given = tuple(names) if several else (names,)
+    given: list[Any] = listed(names)
     for name in given:
         if not isinstance(name, str | Integral):
             raise InputError(f"{place}: {brief(name)} is not the name of a property or a group")
@@ -57,7 +58,7 @@ class Seat:
         settle(
             self,
             cash=money("cash", self.cash),
-            owns=FrozenMap({name: _buildings(name, level) for name, level in owns.items()}),
+            owns=immutabledict({name: _buildings(name, level) for name, level in owns.items()}),
             mortgaged=listed_names("mortgaged", self.mortgaged),
             jail_cards=whole("jail_cards", self.jail_cards, 0, MAX_CARDS),
             name=None if self.name is None else text("name", self.name),

@@ -1,6 +1,5 @@
 """Running the engine: games from one position with one seed, singly or on all cores."""
 
-import secrets
 from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext
 
@@ -10,7 +9,7 @@ import pandas as pd
 from .._support import waiting
 from .._support.compiled import announcing
 from .._support.interrupts import stopping_gently
-from ..errors import InputError, expect, whole
+from ..errors import InputError, expect, random_seed, whole
 from ..limits import MAX_GAMES, MAX_ROUNDS
 from ..simulate.piles import Piles
 from . import outcome, setup
@@ -55,7 +54,7 @@ class Session:
         printed = self.equipment.piles.is_jail_card.sum()
         if settings.decks == "piles" and jail_cards.sum() > printed:
             raise InputError(f"jail_cards: {jail_cards.sum()} are held, of only {printed}")
-        self.seed = secrets.randbits(64) if seed is None else whole("seed", seed, 0, 2**128)
+        self.seed = random_seed(seed)
         key = np.random.SeedSequence(self.seed).generate_state(1, np.uint64)[0]
         self.series = Series(key, 0, rounds, jail_cards)
         self.opening = setup.opening(settings, players, start)

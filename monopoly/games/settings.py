@@ -1,8 +1,8 @@
 """What a whole game is played with: the model, the players, the bank and the house rules."""
 
 import dataclasses
-from collections.abc import Sequence
-from typing import Self
+from collections.abc import Callable, Sequence
+from typing import Any, Self
 
 from .. import errors, limits
 from .._support.frozen import settle
@@ -13,61 +13,51 @@ from .player import Player
 from .strategy import Entrant, check_entrant
 
 CASH = 1500  # for each player, at the start
+HOUSE_RULES: dict[str, Callable[[str, object], object]] = {  # and how to check each
+    "jackpot": flag,
+    "go_bonus": money,
+    "auctions": flag,
+    "rent_in_jail": flag,
+    "richest_wins": flag,
+}
 
 
-@dataclasses.dataclass(frozen=True, init=False)
+@dataclasses.dataclass(frozen=True)
 class Settings:
     """`Game` describes these, and adds the questions that can be put to them."""
 
-    model: Model
-    players: tuple[Entrant, ...]
-    cash: float
-    houses: int
-    hotels: int
-    auctions: bool
-    jackpot: bool
-    go_bonus: float
-    decks: str
-    rent_in_jail: bool
-    richest_wins: bool
+    model: Model = dataclasses.field(default_factory=Model)
+    players: Any = 4  # given as a number or a list, and kept as a tuple of entrants
+    cash: float = CASH
+    houses: int = 32
+    hotels: int = 12
+    auctions: bool = True
+    jackpot: bool = False
+    go_bonus: float = 0
+    decks: str = "piles"
+    rent_in_jail: bool = True
+    richest_wins: bool = False
 
-    def __init__(
-        self,
-        model: Model | None = None,
-        players: int | Sequence[Entrant] = 4,
-        cash: float = CASH,
-        houses: int = 32,
-        hotels: int = 12,
-        auctions: bool = True,
-        jackpot: bool = False,
-        go_bonus: float = 0,
-        decks: str = "piles",
-        rent_in_jail: bool = True,
-        richest_wins: bool = False,
-    ) -> None:
-        model = Model() if model is None else model
+    def __post_init__(self) -> None:
+        model = Model() if self.model is None else self.model
         expect("model", model, Model)
         deeds.check_prices(model.board)
         deeds.check_taxes(model.board)
         settle(
             self,
             model=model,
-            players=_seated(players),
-            cash=money("cash", cash),
-            houses=whole("houses", houses, 0, limits.MAX_STORED),
-            hotels=whole("hotels", hotels, 0, limits.MAX_STORED),
-            auctions=flag("auctions", auctions),
-            jackpot=flag("jackpot", jackpot),
-            go_bonus=money("go_bonus", go_bonus),
-            decks=choice("decks", decks, DECKS),
-            rent_in_jail=flag("rent_in_jail", rent_in_jail),
-            richest_wins=flag("richest_wins", richest_wins),
+            players=_seated(self.players),
+            cash=money("cash", self.cash),
+            houses=whole("houses", self.houses, 0, limits.MAX_STORED),
+            hotels=whole("hotels", self.hotels, 0, limits.MAX_STORED),
+            decks=choice("decks", self.decks, DECKS),
+            **{name: check(name, getattr(self, name)) for name, check in HOUSE_RULES.items()},
         )
-        if jackpot and not model.board.find("plain"):
+        if self.jackpot and not model.board.find("plain"):
             raise InputError(
                 f"jackpot: the board {model.board.name!r} has no plain square to win it on"
             )
-        if go_bonus and not model.board.find("go"):
+        if self.go_bonus and not model.board.find("go"):
             raise InputError(f"go_bonus: the board {model.board.name!r} has no Go")
 
     def replace(self, **settings: object) -> Self:

@@ -1,7 +1,6 @@
 """Many strategies and players against one another, in rotating seats."""
 
 import math
-import secrets
 import warnings
 from collections.abc import Mapping
 from itertools import permutations
@@ -52,7 +51,7 @@ def tournament(
 
     field = dict(entrants)
     left_out = {}
-    seed = secrets.randbits(64) if seed is None else random_seed(seed)
+    seed = random_seed(seed)
     with waiting.progress("tournament", total=games) as bar:
         while len(field) > 1:
             try:

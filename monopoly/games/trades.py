@@ -4,13 +4,12 @@ A seed fixes each seat's throws and the order of the cards, so two positions dif
 luck than two separate runs would.
 """
 
-import secrets
 from collections.abc import Callable
 
 import numpy as np
 import pandas as pd
 
-from ..errors import InputError, expect
+from ..errors import InputError, expect, random_seed
 from ..stats import paired_interval
 from .position import Position
 from .session import Session
@@ -25,7 +24,7 @@ def against(
 ) -> Callable[[Position], pd.DataFrame]:
     """A function that compares any position with `before`, which is played only once."""
     expect("before", before, Position)
-    seed = secrets.randbits(64) if seed is None else seed
+    seed = random_seed(seed)
     seats = len(before.seats)
     winners = Session(settings, seed, rounds, before).winners(games)
 

@@ -140,7 +140,7 @@ class View:
     def lift(self, square: str) -> None:
         self._do(Act.LIFT, square, "lift a mortgage on")
 
-    def offer(self, seat: int, gives: Any = (), takes: Any = (), pays: float = 0) -> bool:
+    def offer(self, seat: int, gives: object = (), takes: object = (), pays: float = 0) -> bool:
         """Propose a trade, and carry it out if that seat accepts. A negative sum is paid to you."""
         self._check_managing("make an offer")
         self._offers += 1

@@ -1,21 +1,23 @@
 """Everything that the explorer's script knows. It holds no rule of its own."""
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
-from itertools import islice
+from itertools import product
 from typing import Any
 
 import numpy as np
 
 from .. import looks
 from ..board import Board, Card
-from ..errors import NeverSettles, within
+from ..errors import within
 from ..limits import MAX_EXPLORED_ROUTES
 from ..model import Model
 from ..rules import naming
-from ..rules.dice import Die, Throw, faces, is_double
+from ..rules.dice import Die, Faces, Throw, faces, is_double
 from ..rules.landings import BY_RULE, CAUSES, Landing
 from ..rules.moves import Moves
+from ..sweeps import settles
 
 Kinds = dict[tuple[object, ...], dict[str, Any]]
 
@@ -80,32 +82,24 @@ def _draws(board: Board, kinds: dict[str, Kinds], landing: Landing) -> list[tupl
 
 def _throws(dice: Sequence[Die], throws: list[Throw]) -> Iterator[dict[str, Any]]:
     """Each throw, with some of the faces that make it."""
-    if throws[0].faces:
-        for throw in throws:
-            name = " + ".join(map(str, throw.faces))
-            yield {"name": name, "double": throw.double, "faces": [throw.faces]} | _ratio(
-                throw.chance
-            )
-        return
-    sides = [sorted({int(face) for face in faces(die)}) for die in dice]
-    totals = [{0}]  # what the last k dice can add up to
-    for die in reversed(sides):
-        totals.append({total + face for total in totals[-1] for face in die})
+    examples = {} if throws[0].faces else _examples(dice)
+    for total, double, chance, shown in throws:
+        name = " + ".join(map(str, shown)) or total
+        if double and not shown:
+            shown = (total // len(dice),) * len(dice)
+        ways = [shown] if shown else [way for way in examples[total] if not is_double(way)]
+        yield {"name": name, "double": double, "faces": ways} | _ratio(chance)
 
-    def ways(k: int, left: int) -> Iterator[tuple[int, ...]]:
-        if k == len(dice):
-            yield ()
-            return
-        for face in sorted(sides[k], key=lambda f: abs(f - left / (len(dice) - k))):
-            if left - face in totals[len(dice) - k - 1]:
-                yield from ((face, *rest) for rest in ways(k + 1, left - face))
 
-    for total, double, chance, _ in throws:
-        if double:
-            shown = [(total // len(dice),) * len(dice)]
-        else:
-            shown = [w for w in islice(ways(0, total), 24) if not is_double(w)]
-        yield {"name": total, "double": double, "faces": shown} | _ratio(chance)
+def _examples(dice: Sequence[Die]) -> dict[int, list[Faces]]:
+    """For each total, up to a dozen ways for the dice to show it."""
+    ways: dict[int, list[Faces]] = {0: [()]}
+    for die in dice:
+        longer: dict[int, list[Faces]] = defaultdict(list)
+        for total, face in product(ways, sorted(set(map(int, faces(die))))):
+            longer[total + face] += [(*way, face) for way in ways[total]]
+        ways = {total: found[:: len(found) // 12 + 1] for total, found in longer.items()}
+    return ways
 
 
 def _landing(moves: Moves, landing: Landing) -> dict[str, Any]:
@@ -127,19 +121,8 @@ def _landing(moves: Moves, landing: Landing) -> dict[str, Any]:
     unmoved = landing.jailed and len(landing.steps) < 2
     if unmoved:
         story = way = [f"{landing.cause}, so to jail" if landing.cause else "still in jail"]
-    told = {"story": " → ".join(story), "way": " → ".join(way)}
-    return (
-        told
-        | {"moved": not unmoved, "cause": landing.cause, "path": landing.path}
-        | _ratio(landing.chance)
-    )
-
-
-def _settled(model: Model, top: int | None) -> int | None:
-    try:
-        return model.settling_time(top)
-    except NeverSettles:
-        return None
+    told = {"story": " → ".join(story), "way": " → ".join(way), "cause": landing.cause}
+    return told | {"moved": not unmoved, "path": landing.path} | _ratio(landing.chance)
 
 
 def _policy(model: Model, numbers: dict[Landing, int]) -> dict[str, Any]:
@@ -164,5 +147,5 @@ def _policy(model: Model, numbers: dict[Landing, int]) -> dict[str, Any]:
         },
         "scale": looks.scale_top(steady.tolist()),
         "shares": model.tally.pi.tolist(),
-        "settled": {"top": _settled(model, min(3, moves.size)), "all": _settled(model, None)},
+        "settled": {"top": settles(model, min(3, moves.size)), "all": settles(model, None)},
     }

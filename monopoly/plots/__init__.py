@@ -2,31 +2,8 @@
 
 from .board_map import board
 from .chains import diagram, matrices, matrix
-from .charts import against, chances, estimates, grid, groups, histogram, intervals, lines, squares
+from .charts import chances, grid, groups, histogram, lines, squares
+from .dots import against, estimates, intervals
 from .races import distances, lead, race, ranks, settling, waves
 from .spending import budgets
 from .style import panels
-
-__all__ = [
-    "against",
-    "board",
-    "budgets",
-    "chances",
-    "diagram",
-    "distances",
-    "estimates",
-    "grid",
-    "groups",
-    "histogram",
-    "intervals",
-    "lead",
-    "lines",
-    "matrices",
-    "matrix",
-    "panels",
-    "race",
-    "ranks",
-    "settling",
-    "squares",
-    "waves",
-]

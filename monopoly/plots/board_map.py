@@ -13,7 +13,8 @@ from matplotlib.ticker import FuncFormatter
 
 from .. import looks
 from ..model import Model
-from .style import HEAT_MAP, WIDTH, answer, are_shares, axes, by_square, plain, styled, subject
+from .answers import answer, are_shares, by_square, subject
+from .style import HEAT_MAP, WIDTH, axes, plain, styled
 
 BAND = 0.17  # the colour band's share of a square's width
 

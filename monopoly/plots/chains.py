@@ -13,7 +13,8 @@ from matplotlib.patches import Circle, FancyArrowPatch
 from .. import looks
 from ..chain import Chain
 from ..errors import choice, expect, within
-from .style import HEAT_MAP, axes, panels, plain, styled, written
+from .labels import written
+from .style import HEAT_MAP, axes, panels, plain, styled
 
 FEW = 12  # states that can each be named
 LINE = 21  # or so many, in a row

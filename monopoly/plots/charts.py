@@ -1,4 +1,4 @@
-"""Bars, lines and intervals, labelled where they stand."""
+"""Bars and lines, labelled where they stand."""
 
 import textwrap
 from collections.abc import Collection, Mapping
@@ -10,27 +10,14 @@ from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, LogNorm, to_hex
 from matplotlib.patches import Patch
 from matplotlib.patheffects import withStroke
-from matplotlib.ticker import MaxNLocator, NullFormatter
+from matplotlib.ticker import MaxNLocator
 
 from .. import looks
 from ..model import Model
 from ..rules.naming import squares_of
-from .style import (
-    COMMAS,
-    answer,
-    are_shares,
-    axes,
-    by_square,
-    decades,
-    label_ends,
-    log_ticks,
-    mark,
-    percentages,
-    plain,
-    styled,
-    subject,
-    written,
-)
+from .answers import answer, are_shares, by_square, subject
+from .labels import label_ends, mark, written
+from .style import COMMAS, axes, decades, log_ticks, percentages, plain, styled
 
 DASHES: list[Any] = ["-", (0, (4, 1.5)), (0, (1, 1)), (0, (5, 1.5, 1, 1.5))]
 
@@ -245,51 +232,6 @@ def chances(
 
 
 @styled
-def against(
-    predicted: pd.Series, seen: pd.DataFrame, ax: Axes | None = None, **settings: Any
-) -> Axes:
-    """Predicted shares as rings, and dots for those `seen`: its chance, low and high.
-
-    >>> ax = mp.plots.against(pd.Series([0.2, 0.7]), mp.stats.shares(pd.Series([25, 64]), 100))
-    """
-    ax = axes(ax)
-    ax.plot(
-        predicted.index, predicted, "o", color=looks.ACCENT, mfc="none", ms=9, label="predicted"
-    )
-    bars = [seen.chance - seen.low, seen.high - seen.chance]
-    ax.errorbar(seen.index, seen.chance, bars, fmt="o", color=looks.INK, ms=4, lw=1, label="played")
-    ax.legend()
-    ax.set(**settings)
-    percentages(ax.yaxis)
-    return ax
-
-
-@styled
-def estimates(
-    shares: pd.Series,
-    low: Any,
-    high: Any,
-    truth: pd.Series,
-    ax: Axes | None = None,
-    **settings: Any,
-) -> Axes:
-    """Estimated shares, top to bottom, each with its interval and a ring for its true value.
-
-    >>> ax = mp.plots.estimates(pd.Series({"six": 0.2}), [0.1], [0.35], pd.Series({"six": 1 / 6}))
-    """
-    ax = axes(ax, 1.2 + 0.24 * len(shares))
-    y = range(len(shares))
-    bars = [shares - low, high - shares]
-    ax.errorbar(shares, y, xerr=bars, fmt="o", color=looks.INK, ms=4, lw=1, label="estimated")
-    ax.plot(truth[shares.index], y, "o", color=looks.ACCENT, mfc="none", ms=9, label="true")
-    ax.set_yticks(y, [plain(name) for name in shares.index])
-    ax.set(ylim=(len(shares) - 0.4, -0.6), **settings)
-    ax.legend()
-    percentages(ax.xaxis)
-    return ax
-
-
-@styled
 def grid(table: pd.DataFrame, label: str = "", ax: Axes | None = None) -> Axes:
     """A table of positive numbers as a heat map, in which smaller is darker.
 
@@ -300,37 +242,4 @@ def grid(table: pd.DataFrame, label: str = "", ax: Axes | None = None) -> Axes:
     colours = LinearSegmentedColormap.from_list("quick", looks.HEAT[3::-1])
     written(ax, shown, shown.map("{:.1f}".format), cmap=colours, norm=LogNorm())
     ax.set(title=plain(label), xlabel=plain(table.columns.name or ""))
-    return ax
-
-
-@styled
-def intervals(
-    values: pd.Series,
-    errors: pd.Series | None = None,
-    fmt: str = "{:.3g}",
-    colours: Mapping[str, str] | None = None,
-    ax: Axes | None = None,
-    **settings: Any,
-) -> Axes:
-    """A labelled dot for each value, top to bottom, with a bar of ± `errors` where given.
-
-    >>> ax = mp.plots.intervals(m.head_start().nlargest(5), xlabel="Visits")
-    """
-    ax = axes(ax, 1.1 + 0.33 * len(values))
-    spreads = (0 * values if errors is None else errors.reindex(values.index)).fillna(0)
-    for y, (name, value, spread) in enumerate(zip(values.index, values, spreads, strict=True)):
-        colour = (colours or {}).get(name, looks.CONTRAST)
-        ax.errorbar(value, y, xerr=spread or None, fmt="o", color=colour, capsize=3, ms=7)
-        text = fmt.format(value) + (f" ± {fmt.format(spread).lstrip('+')}" if spread else "")
-        place: Any = {"textcoords": "offset points", "va": "center", "size": 10}
-        backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
-        text = plain(text.replace("-", "−"))
-        ax.annotate(text, (value + spread, y), (8, 0), bbox=backing, **place)
-    ax.set_yticks(range(len(values)), [plain(name) for name in values.index])
-    ax.grid(axis="y", color="#e6e9ed")
-    ax.tick_params(axis="y", length=0)
-    ax.margins(x=0.2)
-    ax.set(ylim=(len(values) - 0.4, -0.6), **settings)
-    ax.xaxis.set_major_formatter(COMMAS)
-    ax.xaxis.set_minor_formatter(NullFormatter())
     return ax

@@ -12,8 +12,10 @@ from ..errors import choice, whole
 from ..limits import MAX_STEPS
 from ..model import Model
 from ..rules.naming import find_square
+from .answers import answer
 from .charts import lines
-from .style import COMMAS, answer, axes, mark, panels, percentages, styled
+from .labels import mark
+from .style import COMMAS, axes, panels, percentages, styled
 
 Span = int | tuple[int, int] | None
 SHARES = {"visits": "Expected share of the first n rolls", "after": "Chance that roll n ends there"}

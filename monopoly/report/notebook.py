@@ -18,7 +18,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..errors import InputError
-from ..games.settings import CASH
+from ..games.settings import CASH, HOUSE_RULES
 from ..model import Model
 from ..plots.style import STYLE
 from . import kernel, settings, study
@@ -43,7 +43,7 @@ def check_parameters(*names: str) -> None:
     Unless "board" is named too, "rules" stands for all of a Model's. "house rules" stands for a
     Game's. From now on, a change to any of them deletes what the chapter has computed from them.
     """
-    sets = {"house rules": list(settings.HOUSE_RULES)}
+    sets = {"house rules": list(HOUSE_RULES)}
     if "board" not in names:
         sets["rules"] = settings.RULES
     wanted = [each for name in names for each in sets.get(name, [name])]

@@ -3,25 +3,19 @@
 import ast
 import dataclasses
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from fractions import Fraction
 from typing import Any
 
 from .._support.text import parse_number
-from ..errors import InputError, all_at_once, flag, money, unknown, whole, within
+from ..errors import InputError, all_at_once, unknown, whole, within
+from ..games.settings import HOUSE_RULES
 from ..limits import MAX_EXACT_STATES
 from ..model import Model
 from ..rules.naming import find_square
 from .chapters import chapters
 
 RULES = [field.name for field in dataclasses.fields(Model)]
-HOUSE_RULES: dict[str, Callable[[str, object], object]] = {
-    "jackpot": flag,
-    "go_bonus": money,
-    "auctions": flag,
-    "rent_in_jail": flag,
-    "richest_wins": flag,
-}
 WORDS = {"none": None, "true": True, "false": False}
 
 

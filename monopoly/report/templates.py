@@ -12,13 +12,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from jinja2 import (
-    Environment,
-    StrictUndefined,
-    TemplateError,
-    Undefined,
-    UndefinedError,
-)
+from jinja2 import Environment, StrictUndefined, TemplateError, Undefined, UndefinedError
 
 from .. import stats
 from ..errors import InputError

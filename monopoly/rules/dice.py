@@ -67,11 +67,8 @@ def _from_text(text: str) -> list[int]:
 
 
 def _is_list(value: object) -> bool:
-    return (
-        hasattr(value, "__len__")
-        and not isinstance(value, str | dict)
-        and getattr(value, "ndim", 1) > 0
-    )
+    is_sized = hasattr(value, "__len__") and getattr(value, "ndim", 1) > 0
+    return is_sized and not isinstance(value, str | dict)
 
 
 def faces(die: Die) -> Sequence[Face]:

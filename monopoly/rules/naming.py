@@ -11,7 +11,7 @@ import pandas as pd
 from ..board import Board
 from ..board.names import IN_JAIL, VISITING, is_called
 from ..chain import Chain
-from ..errors import InputError, whole
+from ..errors import InputError, listed, whole
 from .dice import Die
 from .moves import Moves
 from .state import State
@@ -49,29 +49,25 @@ def find_state(moves: Moves, start: Start, place: str = "start") -> int:
     return int(moves.free_state[position]) + doubles
 
 
-def _listed(squares: Any) -> list[Any]:
-    names = (
-        list(squares)
-        if hasattr(squares, "__iter__") and not isinstance(squares, str)
-        else [squares]
-    )
+def _listed(squares: object) -> list[object]:
+    names = listed(squares)
     if not names:
         raise InputError("squares: the list is empty")
     return names
 
 
-def find_squares(board: Board, squares: Any) -> set[int]:
+def find_squares(board: Board, squares: object) -> set[int]:
     """The positions that a square, a group or a list of them stands for."""
     return {position for name in _listed(squares) for position in board.positions(name, "squares")}
 
 
-def find_states(moves: Moves, squares: Any) -> np.ndarray:
+def find_states(moves: Moves, squares: object) -> np.ndarray:
     """The states on some squares. "In Jail" and "Just Visiting" are the jail's two halves."""
     found = np.zeros(len(moves.states), bool)
     for name in _listed(squares):
         half = is_called(name, IN_JAIL) or is_called(name, VISITING)
         if half and moves.board.jail is not None:
-            found |= moves.place == moves.place[find_state(moves, name)]
+            found |= moves.place == moves.place[find_state(moves, str(name))]
         else:
             found |= np.isin(moves.square, moves.board.positions(name, "squares"))
     return np.flatnonzero(found)

@@ -73,9 +73,7 @@ class Tally:
     @cached_property
     def pi(self) -> np.ndarray:
         """The steady state of one roll, over states."""
-        return self.roll.shares * (
-            self.roll.closed_class == self.roll.closed_class[self.recurrent[0]]
-        )
+        return self.roll.shares * np.isin(np.arange(self.roll.size), self.recurrent)
 
     @cached_property
     def exact_pi(self) -> np.ndarray:
@@ -154,8 +152,6 @@ class Tally:
 
 def _add_up(bins: np.ndarray, weights: np.ndarray, size: int) -> np.ndarray:
     """Like numpy's bincount, but fractions stay fractions."""
-    totals = (
-        np.full(size, Fraction(0)) if weights.dtype == object else np.zeros(size, weights.dtype)
-    )
+    totals = np.full(size, Fraction(0), weights.dtype)
     np.add.at(totals, bins, weights)
     return totals

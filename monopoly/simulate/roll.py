@@ -12,7 +12,7 @@ from numba import int64
 from .._support.compiled import large_step, step
 from .._support.records import Index, Record, blanks
 from .._support.streams import Stream
-from ..chain.alias import Bin, Row, draw
+from ..chain.alias import draw
 from .piles import NO_CARD, Piles, draw_card, hand_in_jail_card
 from .tables import AS_USUAL, NO_DECK, CardMove, DiceMove, Tables
 
@@ -144,10 +144,8 @@ def _land(
 
 @step
 def _script(tables: Tables, answer: int, stream: Stream) -> tuple[int, int]:
-    """Where one of an answer's scripts starts and ends. One that is no choice uses up no luck."""
-    row: Row = tables.scripts.rows[answer]
-    only: Bin = tables.scripts.bins[row.first_bin]
-    script = only.outcomes[0] if row.last_offset == 0 else draw(tables.scripts, answer, stream)
+    """Draw one of an answer's scripts. Returns where its cards start and end."""
+    script = draw(tables.scripts, answer, stream)
     return tables.first_card[script], tables.first_card[script + 1]
 
 

@@ -12,8 +12,7 @@ from .._support.records import Index, Record, blanks
 from .._support.streams import Stream, stream_of
 from .._support.waiting import DONE, STOP
 from ..chain.alias import Alias, alias_of, draw
-from ..chain.numbered import NumberedChain
-from ..rules.moves import Moves
+from ..rules.tally import Tally
 from .piles import Piles, piles_of, shuffle
 from .roll import play_out, room_for_cards, throw_dice
 from .tables import Tables, tables_of
@@ -22,7 +21,7 @@ STREAMS = 100  # of random numbers: fixed, so that results do not depend on the 
 Fill = Callable[[Stream, np.ndarray, np.ndarray], None]  # of a stream, some rows and a signal
 
 
-def _fill_on_all_cores(fill: Fill, result: np.ndarray, seed: int | None, work: int) -> None:
+def _fill_on_all_cores(fill: Fill, result: np.ndarray, seed: int, work: int) -> None:
     """Share out the rows of `result` among the streams. `work` is the progress bar's total."""
     generators = np.random.default_rng(seed).spawn(min(len(result), STREAMS))
     parts = np.array_split(result, len(generators))
@@ -34,19 +33,12 @@ def _fill_on_all_cores(fill: Fill, result: np.ndarray, seed: int | None, work: i
     waiting.in_threads(task, range(len(parts)), None, waiting.progress("simulating", total=work))
 
 
-def cover_times(
-    moves: Moves,
-    chain: NumberedChain,
-    start: int,
-    goal: np.ndarray,
-    shape: tuple[int, int],
-    seed: int | None,
-) -> np.ndarray:
+def cover_times(tally: Tally, goal: np.ndarray, shape: tuple[int, int], seed: int) -> np.ndarray:
     """[game, player]: the rolls until all goals are met. `goal` numbers each state's, or is -1."""
-    alias = alias_of(chain.sparse)
+    alias = alias_of(tally.roll.sparse)
 
     def fill(stream: Stream, rows: np.ndarray, signal: np.ndarray) -> None:
-        _cover(alias, moves.ends_turn, goal + 1, start, stream, rows, signal)
+        _cover(alias, tally.moves.ends_turn, goal + 1, tally.start, stream, rows, signal)
 
     rolls = np.zeros(shape, np.int64)
     _fill_on_all_cores(fill, rolls, seed, len(rolls))
@@ -107,12 +99,11 @@ class Batch(NamedTuple):
 
 
 def card_games(
-    moves: Moves,
-    start: int,
-    marks: np.ndarray,
+    tally: Tally,
+    marks: list[int],
     shape: tuple[int, int],
     real: bool,
-    seed: int | None,
+    seed: int,
     luck: np.ndarray | None = None,
     players: int = 1,
 ) -> np.ndarray:
@@ -121,8 +112,9 @@ def card_games(
     `shape` is (batches, games in each). `luck` holds what to subtract for each state and throw.
     """
     batches, games = shape
+    moves = tally.moves
     tables = tables_of(moves)
-    batch = Batch(games, start, marks, moves.place, moves.ends_turn)
+    batch = Batch(games, tally.start, np.array(marks), moves.place, moves.ends_turn)
     unshuffled = piles_of(moves.board, real, players)
 
     def play(stream: Stream, ends: np.ndarray, throws: np.ndarray, signal: np.ndarray) -> None:
@@ -142,7 +134,7 @@ def card_games(
             row += ends[0] - sparse.csr_array(throws.reshape(len(marks), -1)) @ luck
 
     counts = np.zeros((batches, len(marks), moves.size + 1), np.int64 if luck is None else float)
-    _fill_on_all_cores(fill, counts, seed, batches * games * players * int(marks[-1]))
+    _fill_on_all_cores(fill, counts, seed, batches * games * players * marks[-1])
     return counts.cumsum(axis=1, out=counts)
 
 

@@ -19,8 +19,8 @@ import monopoly as mp
 from conftest import stored
 from monopoly.cli import main
 from monopoly.report.builder import build, execute, folder
-from monopoly.report.builder.folder import Folder
 from monopoly.report.chapters import Chapter, chapters
+from tools import upkeep
 
 CHAPTERS, RECORD = chapters(), ".monopoly-report.json"
 CUT_OFF = "all => all.filter(e => e.scrollWidth > e.clientWidth).map(e => e.innerText)"
@@ -267,7 +267,7 @@ def test_the_users_files_stay(tmp_path, runs):
     (tmp_path / "notebooks/B_pirates.ipynb").write_text("my changes", "utf-8")
     with pytest.raises(mp.InputError, match="B_pirates.ipynb.*your changes"):
         build.build(tmp_path, [], [])
-    Folder(tmp_path).remove()
+    upkeep.remove(tmp_path)
     assert sorted(snapshot(tmp_path).values()) == [b"mine", b"my changes"] and len(runs) == 1
 
 

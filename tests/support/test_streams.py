@@ -3,7 +3,7 @@ import numpy as np
 from scipy import stats
 
 from monopoly._support.records import blank
-from monopoly._support.streams import Stream, random_bits, random_share, restart
+from monopoly._support.streams import Stream, random_bits, restart
 
 
 def test_the_published_numbers_of_splitmix64():
@@ -20,8 +20,8 @@ def test_neighbouring_streams_are_unrelated():
     def first_two(stream, key, shares):
         for number in range(len(shares)):
             restart(stream, key, number)
-            shares[number, 0] = random_share(stream)
-            shares[number, 1] = random_share(stream)
+            shares[number, 0] = random_bits(stream) / 2**53
+            shares[number, 1] = random_bits(stream) / 2**53
 
     shares = np.zeros((20_000, 2))
     first_two(blank(Stream), np.uint64(1), shares)

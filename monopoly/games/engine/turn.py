@@ -39,8 +39,7 @@ def take_turn(game: GameState, equipment: Equipment, player: PlayerState) -> Non
 def roll_once(game: GameState, equipment: Equipment, player: PlayerState) -> None:
     """One roll, and all that it brings about: a fine, a salary, cards, and the square's due."""
     start = player.square
-    throw = player.next_throw
-    player.next_throw = throw_dice(equipment.tables, player.dice)
+    throw = throw_dice(equipment.tables, player.dice)
     roll = _move_piece(game, equipment, player, throw)
 
     if roll.fined:
@@ -56,7 +55,7 @@ def roll_once(game: GameState, equipment: Equipment, player: PlayerState) -> Non
         drawn: Drawn = equipment.drawn[k]
         card = _follow_card(game, equipment, player, drawn)
         if drawn.stop != NO_STOP and can_play_on(game, player):
-            land(game, player, drawn.stop, _terms_of_card(game, equipment, card, drawn.stop, dice))
+            land(game, player, drawn.stop, _terms_of_card(game, equipment, card, dice))
         if not can_play_on(game, player):
             return
 
@@ -89,15 +88,9 @@ def _can_pay_the_fine(game: GameState, equipment: Equipment, player: PlayerState
 @step
 def _move_piece(game: GameState, equipment: Equipment, player: PlayerState, throw: int) -> Roll:
     """Put the piece where the throw and any cards take it. The money follows afterwards."""
-    roll = play_out(
-        equipment.tables,
-        equipment.piles,
-        player.seat,
-        player.state,
-        throw,
-        player.dice,
-        equipment.drawn,
-    )
+    tables = equipment.tables
+    piles = equipment.piles
+    roll = play_out(tables, piles, player.seat, player.state, throw, player.dice, equipment.drawn)
     piece: PieceState = equipment.states[roll.state]
     player.state = roll.state
     player.square = piece.square
@@ -130,22 +123,12 @@ def _follow_card(
 
 
 @step
-def _terms_of_card(
-    game: GameState, equipment: Equipment, card: CardMoney, place: int, dice: float
-) -> Terms:
+def _terms_of_card(game: GameState, equipment: Equipment, card: CardMoney, dice: float) -> Terms:
     """The terms of rent where a card has led. It may call for a new throw."""
     new_throw = 0.0
-    if card.dice_factor != NO_DICE_FACTOR and not _is_unsold_or_mortgaged(game, place):
+    if card.dice_factor != NO_DICE_FACTOR:
         new_throw = equipment.totals[throw_dice(equipment.tables, game.luck)]
     return Terms(dice, card.rent_factor, card.dice_factor, new_throw)
-
-
-@step
-def _is_unsold_or_mortgaged(game: GameState, place: int) -> bool:
-    number = game.squares[place].deed
-    if number == NO_DEED:
-        return False
-    return game.deeds[number].owner == NOBODY or game.deeds[number].mortgaged
 
 
 @step

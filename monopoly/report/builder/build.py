@@ -38,14 +38,9 @@ def _build(folder: Folder, assignments: list[str], only: list[str], with_pdf: bo
     if with_pdf:
         folder.check([pdf.PDF])
         pdf.check_browser()
-    folder.check(
-        [
-            "index.html",
-            page.ONE_PAGE,
-            "report.css",
-            *(n for c in chosen for n in [c.page, *_names(c)]),
-        ]
-    )
+    folder.check(["index.html", page.ONE_PAGE, "report.css"])
+    for chapter in chosen:
+        folder.check([chapter.page, *_names(chapter)])
     for name in values.keys() - {name for chapter in chosen for name in chapter.parameters}:
         print(f"Note: none of the chosen chapters uses {name}.", file=sys.stderr)
     values, copies = _portable(values, model)
@@ -67,14 +62,11 @@ def _build(folder: Folder, assignments: list[str], only: list[str], with_pdf: bo
     for made in execute.side_by_side(jobs):
         files |= made
 
-    done = [
-        Chapter(
-            chapter.stem,
-            json.loads(files[_names(chapter)[0]]) | {"metadata": chapter.notebook["metadata"]},
-        )
-        for chapter in every
-        if set(_names(chapter)) <= files.keys()
-    ]
+    done = []
+    for chapter in every:
+        if set(_names(chapter)) <= files.keys():
+            notebook = json.loads(files[_names(chapter)[0]])
+            done.append(Chapter(chapter.stem, chapter.notebook | {"cells": notebook["cells"]}))
     for chapter in done:  # a record may have lost its runs
         runs.setdefault(chapter.stem, {"board": chapter.parameters.get("board"), "versions": {}})
     files |= {f"notebooks/{name}": data for name, data in copies.items()}
@@ -111,10 +103,7 @@ def _portable(values: dict[str, Any], model: Model) -> tuple[dict[str, Any], dic
 
 
 async def _run(
-    chapter: Chapter,
-    used: dict[str, Any],
-    model: Model,
-    copies: dict[str, bytes],
+    chapter: Chapter, used: dict[str, Any], model: Model, copies: dict[str, bytes]
 ) -> dict[str, bytes]:
     """The files that `_names` lists. On Windows, a killed kernel may still hold its folder."""
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:

@@ -86,14 +86,6 @@ class Folder:
             raise
         self._record(fresh, runs)
 
-    def remove(self) -> None:
-        """Delete what builds wrote, and the folders that this leaves empty."""
-        self.publish({}, {})
-        (self.path / MANIFEST).unlink()
-        for folder in [*self.path.iterdir(), self.path]:
-            if folder.is_dir() and not any(folder.iterdir()):
-                folder.rmdir()
-
     def _put(self, name: str, data: bytes | None) -> None:
         if data is not None:
             write_bytes(self.path / name, data, overwrite=True)

@@ -6,6 +6,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from jinja2 import Environment, FileSystemLoader
+
 from ... import __version__
 from ...errors import InputError, choice
 from ...model import Model
@@ -14,14 +16,16 @@ from ..chapters import Chapter, chapters, exercise_numbers, folder, select, seri
 from ..templates import fill
 from . import handouts, markup
 from .downloads import DOWNLOADS
-from .page import HERE, TEMPLATES, Body
+from .page import HERE, Body
 
 WHEEL = f"monopoly_markov-{__version__}-py3-none-any.whl"
+LESSONS = folder() / "lessons"
+TEMPLATES = Environment(autoescape=True, loader=FileSystemLoader(LESSONS))
 
 
 def files(name: str, install: str | None, exercises: list[int] | None) -> dict[str, bytes]:
     """By path. What is under students/ can be handed out as it is."""
-    plans = {path.stem: path for path in sorted((folder() / "lessons").glob("*.toml"))}
+    plans = {path.stem: path for path in sorted(LESSONS.glob("*.toml"))}
     name = choice("lesson", name, plans)
     plan = tomllib.loads(plans[name].read_text("utf-8"))
     exercises = exercises or plan.get("appendix_c")
