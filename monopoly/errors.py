@@ -7,8 +7,8 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
-from numbers import Integral, Real
-from typing import Any, cast
+from numbers import Integral, Rational, Real
+from typing import Any
 
 
 class InputError(ValueError):
@@ -94,7 +94,8 @@ def money(place: str, value: Any, signed: bool = False) -> float:
     """Return `value` if it is an amount of money. Whole amounts become ints."""
     if isinstance(value, bool) or not isinstance(value, Real) or value != value:
         raise InputError(f"{place}: {value!r} is not an amount of money")
-    if abs(cast(float, value)) > sys.float_info.max:
+    value = value if isinstance(value, Rational) else float(value)
+    if abs(value) > sys.float_info.max:
         raise InputError(f"{place}: is not an amount of money, as it is too large to count")
     if value < 0 and not signed:
         raise InputError(f"{place}: {value!r} is negative")

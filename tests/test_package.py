@@ -45,7 +45,7 @@ def test_a_part_imports_only_from_those_above_it():
                 name,
                 other,
             )
-            assert ".builder" not in other or ".builder" in name or name == "monopoly.cli"
+            assert ".builder" not in other or ".builder" in name or name == "monopoly.cli.writing"
 
 
 def test_no_part_reaches_into_another():

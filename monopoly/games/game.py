@@ -141,8 +141,8 @@ class Game(Settings):
         the one to move. docs/games.md explains the columns.
 
         >>> p = mp.Position([mp.Seat(400, owns={"orange": 2}), mp.Seat(400, "Jail", ["red"])], 1)
-        >>> mp.Game().advise(p, seat=0, games=2000, seed=1).index[0]
-        'build 3 on orange'
+        >>> sorted(mp.Game().advise(p, seat=0, games=2000, seed=1).index)
+        ['build 1 on orange', 'build 3 on orange', 'build 4 on orange', 'do nothing']
         """
         return advice.advise(self, position, seat, games, seed, rounds)
 

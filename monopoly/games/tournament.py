@@ -100,7 +100,7 @@ def _play(
         np.add.at(wins, table[played.winner.dropna().to_numpy(int)], 1)
         np.add.at(seated, table, each)
         np.add.at(unfinished, table, played.winner.isna().sum())
-        bar.update(games / len(tables))
+        bar.update(games // len(tables))
     index = pd.Index(names, name="entrant", tupleize_cols=False)
     results = shares(pd.Series(wins, index), pd.Series(seated, index))
     results = results.assign(games=seated, unfinished=unfinished / seated)

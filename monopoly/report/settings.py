@@ -30,7 +30,7 @@ def parse(assignments: Iterable[str], known: Iterable[str]) -> dict[str, Any]:
         if name not in names:
             raise unknown("--set", name, names)
         settings[name] = text if name in ("board", "rules", "fraction") else _literal(text)
-    if str(settings.get("rules")).casefold() == "none":
+    if settings.get("rules", "").casefold() == "none":
         settings["rules"] = None
     return settings
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from pytest import approx
 
@@ -148,17 +149,18 @@ def test_a_dotted_name_without_quotes(tmp_path):
         Position.read(path)
 
 
-def test_the_command(capsys):
+def test_the_command(capsys, monkeypatch):
     assert main(["odds", str(TABLE), "--games", "2000", "--set", "jail=stay", "reserve=0"]) == 0
     game = mp.Game(mp.Model(jail="stay"), [mp.Player(reserve=0)] * 3)
     assert (
         f"{game.odds(2000, 1, start=Position.read(TABLE)).chance[2]:.1%}" in capsys.readouterr().out
     )
-    trade = ["--trade", "north", "1", "--gives", "atlantic", "--takes", "new york", "--pays", "-50"]
-    assert main(["odds", str(TABLE), "--games", "2000", *trade, "--set", "asks=None"]) == 0
-    assert "Both gain at this price" in capsys.readouterr().out
+    trade = ["--trade", "north", "1", "--gives", "atlantic", "--takes", "new york", "--pays", "100"]
     assert main(["odds", str(TABLE), "--games", "8000", *trade, "--set", "asks=None"]) == 0
     assert "Both gain if North pays from" in capsys.readouterr().out
+    monkeypatch.setattr(mp.Game, "prices", lambda *_, **__: pd.DataFrame())  # as with few games
+    assert main(["odds", str(TABLE), "--games", "8000", *trade, "--set", "asks=None"]) == 0
+    assert "Both gain at this price" in capsys.readouterr().out
     assert main(["odds", str(TABLE), "--gives", "atlantic"]) == 2
 
 
@@ -188,7 +190,7 @@ def test_positions_take_numpy_numbers_and_misses(tmp_path):
     seats = [Seat(np.int64(9), np.int64(3), np.array([1, 3]), np.array([1])), Seat(5, misses=1)]
     start = Position(seats, np.int64(1), np.float32(2), np.True_)
     again = Position.read(start.write(tmp_path / "table.toml"))
-    assert again.holdings(US.board) == start.holdings(US.board) and again.uneven
+    assert again.holdings(US) == start.holdings(US) and again.uneven
     assert again.seats[1] == Seat(5, mp.State("In Jail", attempts=1))
     free = Position([Seat(5, "Baltic", misses=0), Seat(5)])
     assert mp.Game().positions(1, 1, 0, free)[0].seats[0].square == "Baltic Avenue"

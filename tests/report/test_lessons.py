@@ -10,7 +10,7 @@ import monopoly as mp
 from monopoly.cli import main
 from monopoly.report.chapters import folder, source
 
-PLANS = {p.stem: tomllib.loads(p.read_text("utf-8")) for p in (folder() / "lessons").iterdir()}
+PLANS = {p.stem: tomllib.loads(p.read_text("utf-8")) for p in folder().glob("lessons/*.toml")}
 SPILLS = """() => [...document.querySelectorAll('.shown :is(h1, .content > *)')].some(e => {
     const r = e.getBoundingClientRect();
     return r.top < 0 || r.left < 0 || r.bottom > innerHeight || r.right > innerWidth;

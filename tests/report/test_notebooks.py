@@ -190,7 +190,7 @@ def test_the_summary_explains_no_wait_that_is_not_there(run):
 def test_tied_squares_are_not_ranked(run):
     tied = SIX.replace("six.toml", "tied.toml")
     text = words_of(run, "00_summary", tied)
-    assert "no order to wait for" in text and "a tie of Go; Ash, Upper;" in text
+    assert "no order to wait for" in text and "top three are" not in text
     assert "**The" not in text and "steady-state order" not in text
     with pytest.raises(notebook.NotForThisBoard, match="equal shares"):
         words_of(run, "05_convergence", tied)
@@ -334,7 +334,7 @@ def test_the_tournament_ranks_the_latest_strategy(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("entries").mkdir()
     Path("entries/ada.py").write_text("class Mine:\n    def buys(self, *_):\n        return True")
-    cells = [text.replace("1_000", "100") for text in cells_of("D")]
+    cells = [text.replace("games = 1_000", "games = 100") for text in cells_of("D")]
     idle = "class Mine(mp.Strategy):\n    usual = mp.Player(reserve=1e6, bids=0)"
     (tournament,) = (text for text in cells if "mp.tournament(" in text)
     with pytest.warns(UserWarning, match="ada.py is left out"):

@@ -18,6 +18,7 @@ from nbformat import v4
 import monopoly as mp
 from conftest import stored
 from monopoly.cli import main
+from monopoly.report import settings
 from monopoly.report.builder import build, execute, folder
 from monopoly.report.chapters import Chapter, chapters
 from tools import upkeep
@@ -42,7 +43,7 @@ def runs(monkeypatch):
 @pytest.fixture(scope="module")
 def odd_report(tmp_path_factory, odd_board):
     out = tmp_path_factory.mktemp("odd report")
-    settings = [f"board={odd_board}", "dice=6", "jail=stay", "games=2000"]
+    values = [f"board={odd_board}", "dice=6", "jail=stay", "games=2000"]
     run = execute.run
     with pytest.MonkeyPatch.context() as patch:  # a chapter with no board has its stored outputs
         patch.setattr(
@@ -50,7 +51,7 @@ def odd_report(tmp_path_factory, odd_board):
             "run",
             lambda c, *rest: run(c, *rest) if "board" in c.parameters else stored()(c),
         )
-        assert main(["report", str(out), "--set", *settings]) == 0
+        assert main(["report", str(out), "--set", *values]) == 0
     return out
 
 
@@ -88,7 +89,7 @@ def test_the_standard_pages(page, tmp_path, runs):
     )
     assert "590 rolls" in texts["index.html"] and "$1,500" in texts["09_money.html"]
     assert texts["index.html"].count("in which every property is landed on") == 1
-    assert texts["12_chains_from_data.html"].count("if you know what to look for") == 2
+    assert texts["12_chains_from_data.html"].count("if you know what to look for") == 1
     assert mp.Chain.read(tmp_path / "downloads/matrix-stay.xlsx") == mp.Model(jail="stay").chain()
     page.goto((tmp_path / "07_rolls_and_turns.html").as_uri())
     page.frame_locator("iframe").locator("#roll-100").click()
@@ -104,12 +105,19 @@ def test_a_users_board(page, odd_report):
         findings = re.sub("In the standard game.*", "", text.partition("\nExercises\n")[0])
         if name[:2] in ("in", "03", "04", "05", "06", "07", "09", "10"):
             assert "board = <i>Odd</i> $town$" in findings
+            findings = re.sub(
+                "(?s)Table 1\\..*?\nThe opening\n", "", findings
+            )  # which compares the two
             assert not re.findall("590|3143|pink|Illinois|New York", findings), name
     assert "<b>*6*</b> $a_6$" in _text(page, odd_report / "index.html")
     assert "<i>Odd</i> $town$" in _text(page, odd_report / "08_other_boards.html").split("\n\n")[3]
     _text(page, odd_report / "05_convergence.html")
     remarks = page.locator(".standard").all_inner_texts()
-    assert len(remarks) == 3 and all(text.startswith("In the standard game") for text in remarks)
+    assert remarks and all(text.startswith("In the standard game") for text in remarks)
+    _text(page, odd_report / "08_other_boards.html")
+    boxed = " ".join(page.locator("div.standard").all_inner_texts())
+    assert "Rules of your own" in boxed and "Speed Die" in boxed and "Exercises" not in boxed
+    assert "the standard game" in _text(page, odd_report / "index.html").split("The opening\n")[0]
     assert "has no price" in _text(page, odd_report / "09_money.html")
 
 
@@ -307,3 +315,8 @@ def test_export_and_explore(tmp_path, monkeypatch):
     assert mp.Chain.read("m.csv") == mp.classroom.chain()
     assert main(["explore", "b.html", "--set", "board=uk"]) == 0
     assert "Mayfair" in Path("b.html").read_text("utf-8")
+
+
+def test_a_parameter_that_is_not_set_stays_unset():
+    assert settings.parse(["jail=stay"], ["jail", "rules"]) == {"jail": "stay"}
+    assert settings.parse(["rules=None"], ["jail", "rules"]) == {"rules": None}

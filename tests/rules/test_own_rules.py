@@ -188,7 +188,7 @@ def test_equality_names_and_copies():
     assert model == mp.Model(rules=Prize(500)) == pickle.loads(pickle.dumps(model))
     assert len({model, mp.Model(rules=Prize()), mp.Model(rules=Prize(5)), mp.Model()}) == 3
     assert str(model.replace(jail="stay")).endswith("stay, rules: Prize")
-    assert model.replace(rules=None) == mp.Model() and model.rules == Prize()
+    assert model.replace(rules=None) == mp.Model() and repr(model.rules) == repr(Prize())
     assert model.replace(board="uk").rules.board.name != model.rules.board.name
 
 
