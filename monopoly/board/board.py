@@ -19,7 +19,7 @@ from ..limits import MAX_CARDS, MAX_SQUARES
 from . import names
 from .names import IN_JAIL, VISITING
 from .parts import Parts
-from .pieces import GROUP_OF_KIND, SPELLINGS, Card, Square, group_name
+from .pieces import GROUP_OF_KIND, KINDS, SPELLINGS, Card, Square, group_name
 
 EDITIONS = ("us", "us-classic", "uk", "uk-classic")
 ANY_PROPERTY = "property"  # as a rule's `nearest`; on a card in a deck, that word means a street
@@ -340,7 +340,11 @@ class Board:
 
     def _only_meaning(self, name: str, place: str, among: Sequence[int]) -> int:
         found = names.meanings(name, {i: self.labels[i] for i in among})
-        found = found or names.meanings(name, dict(enumerate(self.labels)))
+        if keyword(name) in ("go", "jail"):  # whatever the board calls them, and never Go To Jail
+            others = {i: self.labels[i] for i in self.find(*set(KINDS) - {"go_to_jail"})}
+            found = [*self.find(keyword(name))] or names.meanings(name, others)
+        elif not found:
+            found = names.meanings(name, dict(enumerate(self.labels)))
         if not found:
             raise unknown(place, name, self.labels)
         if len(found) > 1:

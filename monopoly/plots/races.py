@@ -173,6 +173,7 @@ def settling(
         falls = rolls.get(x - 1, y) > y  # if so, the line comes in from above
         side = "left" if falls or x == rolls.index[0] else "right"
         ax.annotate(f"{y:,.0f}", (x, y), (0, 8), textcoords="offset points", ha=side)
+    ax.update_datalim([(rolls.index[0], 10), (rolls.index[0], 100)])  # so that it has two ticks
     ax.margins(x=0.08, y=0.12)
     ax.set(**{"yscale": "log", "ylabel": "Rolls until the leaders settle"} | settings)
     ax.xaxis.set_major_locator(MaxNLocator(integer=True))

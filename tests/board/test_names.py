@@ -38,3 +38,12 @@ def test_each_name_that_the_board_prints_is_understood(edition):
 def test_each_word_may_be_cut_short():
     names = ["Penn Ave", "N. Carolina Ave", "Penn RR", "St Charles Pl"]
     assert [US.board.position(name) for name in names] == [34, 32, 15, 11]
+
+
+def test_go_and_jail_never_mean_go_to_jail():
+    kinds = {"Home": "go", "Lane": "plain", "Detention": "jail", "Go To Jail": "go_to_jail"}
+    squares = [mp.Square(name, kind) for name, kind in kinds.items()]
+    board = mp.Board("Ours", squares)
+    assert [board.position(name) for name in ("Go", "jail", "Go To")] == [0, 2, 3]
+    with pytest.raises(mp.InputError, match="'Go' is not known"):
+        mp.Board("No Go", squares[1:]).position("Go")
