@@ -97,7 +97,8 @@ async def run(chapter: Chapter, parameters: Mapping[str, object], folder: Path) 
     except ChapterFailed:
         raise
     except (RuntimeError, OSError) as error:
-        raise ChapterFailed(f"{chapter.stem}: its kernel cannot start: {error}") from None
+        cause = f"{error}, in running {kernel.kernel_spec and kernel.kernel_spec.argv[0]}"
+        raise ChapterFailed(f"{chapter.stem}: its kernel cannot start: {cause}") from None
     finally:
         if client.kc:
             client.kc.stop_channels()
