@@ -3,6 +3,7 @@ import pickle
 import shutil
 import signal
 from hashlib import sha256
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
@@ -118,4 +119,17 @@ def odd_board(tmp_path_factory):
     lines += ["]", "[decks]", "luck = [{ to = 0 }, { jail = true }, { by = -2 }, { copies = 5 }]"]
     path = tmp_path_factory.mktemp("a folder") / "odd board.toml"
     path.write_text("\n".join(lines), "utf-8")
+    return path
+
+
+@pytest.fixture
+def file(tmp_path):
+    """A case by its name, or a file of this text."""
+
+    def path(text, encoding="utf-8"):
+        if "\n" not in text:
+            return Path(__file__).parent / "cases" / text
+        (tmp_path / "f.csv").write_bytes(text.encode(encoding))
+        return tmp_path / "f.csv"
+
     return path

@@ -13,19 +13,6 @@ CASES = Path(__file__).parents[1] / "cases"
 pytestmark = pytest.mark.filterwarnings("error")
 
 
-@pytest.fixture
-def file(tmp_path):
-    """A case by its name, or a file of this text."""
-
-    def path(text, encoding="utf-8"):
-        if "\n" not in text:
-            return CASES / text
-        (tmp_path / "f.csv").write_bytes(text.encode(encoding))
-        return tmp_path / "f.csv"
-
-    return path
-
-
 def coin(path, **options):
     return mp.Model(mp.Board.read(path, **options), dice=[[1, 2]])
 

@@ -18,19 +18,6 @@ pytestmark = pytest.mark.filterwarnings("error")
 P, THIRDS = [[0.75, 0.25], [0.5, 0.5]], approx([2 / 3, 1 / 3])
 
 
-@pytest.fixture
-def file(tmp_path):
-    """A case by its name, or a file of this text."""
-
-    def path(text, encoding="utf-8"):
-        if "\n" not in text:
-            return CASES / text
-        (tmp_path / "f.csv").write_bytes(text.encode(encoding))
-        return tmp_path / "f.csv"
-
-    return path
-
-
 @pytest.mark.parametrize(
     "text, states",
     [

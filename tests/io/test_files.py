@@ -2,7 +2,6 @@
 
 import io
 import zipfile
-from pathlib import Path
 
 import openpyxl
 import pytest
@@ -10,23 +9,7 @@ from openpyxl.worksheet.formula import ArrayFormula
 
 import monopoly as mp
 
-CASES = Path(__file__).parents[1] / "cases"
-
-
 pytestmark = pytest.mark.filterwarnings("error")
-
-
-@pytest.fixture
-def file(tmp_path):
-    """A case by its name, or a file of this text."""
-
-    def path(text, encoding="utf-8"):
-        if "\n" not in text:
-            return CASES / text
-        (tmp_path / "f.csv").write_bytes(text.encode(encoding))
-        return tmp_path / "f.csv"
-
-    return path
 
 
 @pytest.mark.parametrize("name", ["é", "£5", "Łódź", "東京", "Ölweg", "Ã©", "😀"])
