@@ -185,7 +185,7 @@ def salaries(model: Model) -> pd.Series:
     expect("model", model, Model)
     moves = model.moves
     routes = model.moves.routes
-    by_cards = np.array([landing.salaries for landing in moves.landings])
+    by_cards = np.array([sum(step.salaries for step in each.steps) for each in moves.landings])
     laps = moves.laps[routes.source, routes.throw] + by_cards[routes.landing]
     expected = np.bincount(routes.source, routes.chance * laps)
     return pd.Series(expected, state_labels(moves), name=f"salaries in the next roll ({model})")

@@ -1,6 +1,5 @@
 """Reading off the engine what happened: a game's story, and the position that it has reached."""
 
-from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -9,10 +8,9 @@ import pandas as pd
 from ..board import Card
 from ..model import Model
 from ..rules.deeds import HOTEL
-from ..rules.moves import Moves
 from ..rules.state import State
-from ..simulate.piles import Piles, numbered_cards
-from ..simulate.tables import rule_cards
+from ..simulate.piles import Piles
+from .engine.equipment import different_steps
 from .engine.state import BANK, NO_SQUARE, NOBODY, POT, GameState, PlayerState
 from .engine.story import NO_DETAIL, Event, Line
 from .holdings import Holding
@@ -30,7 +28,6 @@ def story(model: Model, lines: list[Line]) -> pd.DataFrame:
     payers = [ACCOUNTS.get(line.payer, line.payer) for line in lines]
     payees = [ACCOUNTS.get(line.payee, line.payee) for line in lines]
     amounts = [np.nan if line.payer == NOBODY else line.amount for line in lines]
-    cards = _card_texts(*model.both_policies)
     return pd.DataFrame(
         {
             "turn": np.array([line.turn for line in lines], np.int64),
@@ -40,27 +37,17 @@ def story(model: Model, lines: list[Line]) -> pd.DataFrame:
             "payer": pd.Series(payers, dtype=object),
             "payee": pd.Series(payees, dtype=object),
             "amount": np.array(amounts, float),
-            "detail": [_detail(model, cards, line) for line in lines],
+            "detail": [_detail(model, line) for line in lines],
         }
     )
 
 
-@lru_cache(8)
-def _card_texts(leave: Moves, stay: Moves) -> dict[str | None, list[str]]:
-    """[deck's name][card]. Those that a user's rules answer with are under None."""
-    board = leave.board
-    decks: dict[str | None, list[Card]] = dict(zip(board.decks, numbered_cards(board), strict=True))
-    decks[None] = rule_cards(leave, stay)
-    return {name: [board.describe(card) for card in cards] for name, cards in decks.items()}
-
-
-def _detail(model: Model, cards: dict[str | None, list[str]], line: Line) -> str:
+def _detail(model: Model, line: Line) -> str:
     if line.detail == NO_DETAIL:
         return ""
-    if line.event == Event.CARD:
-        return cards[model.board.squares[line.square].deck][line.detail]
-    if line.event == Event.RULE:
-        return cards[None][line.detail]
+    if line.event in (Event.CARD, Event.RULE):
+        step = different_steps(*model.both_policies)[line.detail]
+        return model.board.describe(step.card or Card())
     if line.event in (Event.BUILD, Event.SELL):
         return {1: "1 house", HOTEL: "hotel"}.get(line.detail, f"{line.detail} houses")
     throw = model.moves.throws[line.detail]

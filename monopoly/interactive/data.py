@@ -73,10 +73,10 @@ def _kinds(board: Board, deck: Sequence[Card]) -> Kinds:
 def _draws(board: Board, kinds: dict[str, Kinds], landing: Landing) -> list[tuple[int, int]]:
     """The number of the deck and of the kind, for each card that is drawn."""
     draws = []
-    for square, card, by_rule in landing.steps:
-        if square is not None and card is not None and not by_rule:
-            deck = str(board.squares[square].deck)
-            draws.append((list(kinds).index(deck), list(kinds[deck]).index(_move(card))))
+    for step in landing.steps:
+        if step.card and step.is_draw:
+            deck = str(board.squares[step.square].deck)
+            draws.append((list(kinds).index(deck), list(kinds[deck]).index(_move(step.card))))
     return draws
 
 
@@ -107,11 +107,9 @@ def _landing(moves: Moves, landing: Landing) -> dict[str, Any]:
     board = moves.board
     story = []
     way = []
-    for k, (square, card, by_rule) in enumerate(landing.steps):
+    for k, (square, card, by_rule, arrives, _) in enumerate(landing.steps):
         last = k == len(landing.steps) - 1
-        words = (
-            [] if square is None else ["jail" if last and landing.jailed else board.labels[square]]
-        )
+        words = ["jail" if last and landing.jailed else board.labels[square]] if arrives else []
         words += [f"“{board.describe(card)}”"] if card else []
         story.append(": ".join(words))
         if not last or by_rule:

@@ -1,6 +1,6 @@
 """What can happen to a piece that is put on a square: cards, jail, and the answers of `land`."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -20,9 +20,15 @@ BY_SQUARE, BY_CARD, BY_DOUBLES, BY_RULE = CAUSES
 class Step(NamedTuple):
     """The piece is put on a square, and may get a card there; or it plays a card from `move`."""
 
-    square: int | None  # None for a card from `move`
+    square: int
     card: Card | None = None
     by_rule: bool = False  # whether the card is an answer of the rules, and not from a deck
+    arrives: bool = True  # False for a card from `move`, which finds the piece on that square
+    salaries: int = 0  # times that the card takes the piece to or past Go
+
+    @property
+    def is_draw(self) -> bool:
+        return self.card is not None and not self.by_rule
 
 
 class Landing(NamedTuple):
@@ -31,14 +37,13 @@ class Landing(NamedTuple):
     steps: tuple[Step, ...]
     end: int  # the square on which it leaves the piece
     chance: Fraction = CERTAIN
-    salaries: int = 0  # times that the cards take the piece to or past Go
     jailed: bool = False
     cause: str | None = None  # one of CAUSES, if this is what put the piece in jail
 
     @property
     def path(self) -> tuple[int, ...]:
         """Each square that the piece is put on."""
-        return tuple(step.square for step in self.steps if step.square is not None)
+        return tuple(step.square for step in self.steps if step.arrives)
 
     @property
     def cards(self) -> tuple[Card, ...]:
@@ -50,7 +55,7 @@ class Landing(NamedTuple):
         found = []
         brought_by: Card | None = None
         for step in self.steps:
-            if step.square is not None and step.card is None:
+            if step.card is None:
                 found.append((step.square, brought_by))
             brought_by = step.card
         return found
@@ -61,7 +66,6 @@ class Landing(NamedTuple):
             self.steps + sequel.steps,
             sequel.end,
             self.chance if sequel.chance is CERTAIN else self.chance * sequel.chance,
-            self.salaries + sequel.salaries,
             sequel.jailed,
             sequel.cause,
         )
@@ -74,17 +78,22 @@ def salaries(board: Board, square: Any, distance: Any) -> np.ndarray:
     return laps * (board.squares[board.go].kind == "go")
 
 
-def follow(board: Board, square: int, card: Card) -> tuple[int, int]:
-    """The place where a card puts the piece, and the salaries on the way.
+def next_fork(
+    landings: list[Landing], ways: list[int], past: int
+) -> tuple[int, dict[Step | None, list[int]]]:
+    """Follow some `ways`, from their step `past`, until they part, draw a card or end.
 
-    The inside of the jail is a place of its own, after the last square.
+    The ways are positions in `landings`. Returns the number of that step, and the ways sorted by
+    what it is. It is None for those that have ended.
     """
-    if card.jail:
-        return len(board.squares), 0
-    if not card.moves:
-        return square, 0
-    distance = board.distance(square, card)
-    return (square + distance) % len(board.squares), int(salaries(board, square, distance))
+    while True:
+        options: dict[Step | None, list[int]] = defaultdict(list)
+        for way in ways:
+            steps = landings[way].steps
+            options[steps[past] if past < len(steps) else None].append(way)
+        if len(options) > 1 or any(step is None or step.is_draw for step in options):
+            return past, options
+        past += 1
 
 
 def into_jail(board: Board, cause: str) -> Landing:
@@ -161,7 +170,7 @@ class Landings:
     def _after(self, square: int, card: Card) -> list[Landing]:
         """What one card from `move` can do to a piece that stands on a square."""
         if (square, card) not in self._moves:
-            first = self._play(Step(None, card, by_rule=True), square, CERTAIN)
+            first = self._play(Step(square, card, by_rule=True, arrives=False), CERTAIN)
             lands = card.moves and not first.jailed
             sequels = [first.then(sequel) for sequel in self.on[first.end]] if lands else [first]
             self._moves[square, card] = sequels
@@ -175,24 +184,26 @@ class Landings:
         found = []
         for script, chance in self.answers[square]:
             if script:
-                found.append(self._play(Step(square, script[0], by_rule=True), square, chance))
+                found.append(self._play(Step(square, script[0], by_rule=True), chance))
             elif deck:
                 for card in deck:
                     share = chance * Fraction(card.copies, cards)
-                    found.append(self._play(Step(square, card), square, share))
+                    found.append(self._play(Step(square, card), share))
             else:
                 stays = Landing((Step(square),), square, chance)
                 is_sent = printed.kind == "go_to_jail"
                 found.append(stays.then(into_jail(self.board, BY_SQUARE)) if is_sent else stays)
         return found
 
-    def _play(self, step: Step, square: int, chance: Fraction) -> Landing:
-        """One step with a card, for a piece that stands on `square`."""
-        place, earned = follow(self.board, square, step.card or Card())
-        if place < self.size:
-            return Landing((step,), place, chance, earned)
-        cause = BY_RULE if step.by_rule else BY_CARD
-        return Landing((step,), square, chance).then(into_jail(self.board, cause))
+    def _play(self, step: Step, chance: Fraction) -> Landing:
+        """One step with a card."""
+        card = step.card or Card()
+        if card.jail:
+            cause = BY_RULE if step.by_rule else BY_CARD
+            return Landing((step,), step.square, chance).then(into_jail(self.board, cause))
+        distance = self.board.distance(step.square, card) if card.moves else 0
+        step = step._replace(salaries=int(salaries(self.board, step.square, distance)))
+        return Landing((step,), (step.square + distance) % self.size, chance)
 
     def _goes_on(self, first: Landing) -> bool:
         """Whether one of the `_first_steps` puts the piece on another square."""

@@ -116,17 +116,23 @@ class Moves:
     @cached_property
     def landings(self) -> list[Landing]:
         """Every landing that a route can have."""
-        return [landing for run in self._runs[0] for landing in run]
+        return [landing for run in self.runs[0] for landing in run]
 
     @cached_property
-    def _runs(self) -> tuple[list[list[Landing]], np.ndarray]:
+    def ends(self) -> np.ndarray:
+        """For each landing, the place where it leaves the piece."""
+        return np.array([self.size if each.jailed else each.end for each in self.landings])
+
+    @cached_property
+    def runs(self) -> tuple[list[list[Landing]], np.ndarray]:
         """Lists of landings, and for each state and throw the number of the list that follows."""
         runs: list[list[Landing]] = []
         first_run = {}
         for landings in dict.fromkeys(self.after_throw):
             first_run[landings] = len(runs)
             runs += landings.on
-        by_total = self.reached + [first_run[landings] for landings in self.after_throw]
+        reached = (self.square[:, None] + self.totals) % self.size
+        by_total = reached + [first_run[landings] for landings in self.after_throw]
         unmoved = np.where(self.effects["attempts"] > 0, len(runs) + 1, len(runs))
         run = np.where(self.effects["moves"], by_total, unmoved)
         missed = Landing((), self.board.jail or 0, jailed=True)
@@ -189,22 +195,16 @@ class Moves:
         return float(sum(throw.total * throw.chance for throw in self.throws))
 
     @cached_property
-    def reached(self) -> np.ndarray:
-        """For each state and throw, the square that the dice point to."""
-        return (self.square[:, None] + self.totals) % self.size
-
-    @cached_property
     def routes(self) -> Routes:
         """Each way that one roll can go, from each state."""
-        runs, run = self._runs
+        runs, run = self.runs
         run = run.ravel()
         run_lengths = np.array([len(each) for each in runs])
         run_starts = run_lengths.cumsum() - run_lengths
 
-        source, throw = np.indices(self.reached.shape).reshape(2, -1).repeat(run_lengths[run], 1)
+        source, throw = np.indices(self.effects.shape).reshape(2, -1).repeat(run_lengths[run], 1)
         landing = _joined_ranges(run_starts[run], run_lengths[run])
-        ends = np.array([self.size if each.jailed else each.end for each in self.landings])
-        target = self.next_state[self.effect_number[source, throw], ends[landing]]
+        target = self.next_state[self.effect_number[source, throw], self.ends[landing]]
         dice = np.array([float(each.chance) for each in self.throws])
         cards = np.array([float(each.chance) for each in self.landings])
         return Routes(source, throw, landing, target, dice[throw] * cards[landing])

@@ -7,7 +7,7 @@ import pandas as pd
 from ..board import Card
 from ..errors import InputError, unknown
 from .dice import Die, find_throw
-from .landings import Step
+from .landings import Step, next_fork
 from .moves import Moves
 
 AS_USUAL = "As usual"  # names the option of a rule's random choice that plays no card
@@ -60,30 +60,33 @@ def trace(moves: Moves, dice: tuple[Die, ...], state: int, rolls: Any, cards: An
 
 
 def _scripted_route(moves: Moves, fits: list[int], waiting: list[Any], roll: int) -> int:
-    """Narrow the routes that fit, step by step. Each draw, and each random choice, takes a card."""
-    steps = {route: moves.landings[moves.routes.landing[route]].steps for route in fits}
-    for depth in range(max(map(len, steps.values()))):
-        next_step = {r: steps[r][depth] if depth < len(steps[r]) else Step(None) for r in fits}
-        options = list(dict.fromkeys(next_step.values()))
-        is_draw = options[0].card is not None and not options[0].by_rule
-        if is_draw or len(options) > 1:
-            chosen = _next_step(moves, options, waiting, roll)
-            fits = [route for route in fits if next_step[route] == chosen]
-    return fits[0]
+    """Narrow the routes that fit. Each draw, and each random choice, takes a card of the script."""
+    landings = [moves.landings[moves.routes.landing[route]] for route in fits]
+    depth, options = next_fork(landings, list(range(len(fits))), 0)
+    while list(options) != [None]:
+        chosen = _next_step(moves, list(options), waiting, roll)
+        depth, options = next_fork(landings, options[chosen], depth + 1)
+    return fits[options[None][0]]
 
 
-def _next_step(moves: Moves, options: list[Step], waiting: list[Any], roll: int) -> Step:
+def _next_step(
+    moves: Moves, options: list[Step | None], waiting: list[Any], roll: int
+) -> Step | None:
     """The option that the script names: by its Card, that card's description, or a part of that."""
     board = moves.board
-    square = options[0].square
-    event = "has a random move" if square is None else f"draws on {board.labels[square]}"
+    first = options[0]
+    event = (
+        f"draws on {board.labels[first.square]}" if first and first.arrives else "has a random move"
+    )
     place = f"cards: roll {roll} {event}"
     if not waiting:
         raise InputError(f"{place}, but the list has run out")
     wanted = waiting.pop(0)
     words = (board.describe(wanted) if isinstance(wanted, Card) else str(wanted)).casefold()
-    named = {board.describe(step.card) if step.card else AS_USUAL: step for step in options}
-    found = [step for step in options if step.card == wanted]
+    named = {
+        board.describe(step.card) if step and step.card else AS_USUAL: step for step in options
+    }
+    found: list[Step | None] = [step for step in options if step and step.card == wanted]
     found = found or [step for text, step in named.items() if text.casefold() == words]
     partly = [step for text, step in named.items() if words in text.casefold()]
     if not found and len(partly) > 1:

@@ -1,4 +1,7 @@
-"""The piles of cards, and the jail cards that players hold. A card is known by its number."""
+"""The piles of cards, and the jail cards that players hold.
+
+A card is known by its number in its deck, where each copy has a number of its own.
+"""
 
 from typing import NamedTuple
 
@@ -7,9 +10,7 @@ import numpy as np
 from .._support.compiled import step
 from .._support.records import Record, blanks
 from .._support.streams import Stream, random_below
-from ..board import Board, Card
-
-NO_CARD = -1  # what a pile gives when all its cards are held
+from ..board import Board
 
 
 class Pile(Record):
@@ -29,6 +30,7 @@ class Piles(NamedTuple):
     real: bool  # if not, each card comes from a full, fresh deck
     piles: np.ndarray  # [deck] of Pile
     order: np.ndarray  # [deck, position in its ring]
+    text: np.ndarray  # [deck, card]: which of the deck's different cards it is
     is_jail_card: np.ndarray  # [deck, card]
     jail_cards: np.ndarray  # [seat]: how many that player holds
     hands: np.ndarray  # [seat, k] of HeldCard: which they are, if the piles are real
@@ -37,25 +39,23 @@ class Piles(NamedTuple):
         return Piles(self.real, *(array.copy() for array in self[1:]))
 
 
-def numbered_cards(board: Board) -> list[list[Card]]:
-    """[deck][card]: each deck, with a card for each copy."""
-    return [[card for card in deck for _ in range(card.copies)] for deck in board.decks.values()]
-
-
 def piles_of(board: Board, real: bool, players: int) -> Piles:
     """Room for the cards of one game. `shuffle` fills it."""
-    decks = numbered_cards(board)
+    decks = [[card for card in deck for _ in range(card.copies)] for deck in board.decks.values()]
     piles = blanks(Pile, len(decks))
     piles["full"] = [len(cards) for cards in decks]
     is_jail_card = np.zeros((len(decks), piles["full"].max(initial=1)), bool)
-    if board.jail is not None:
-        for deck, cards in enumerate(decks):
-            is_jail_card[deck, : len(cards)] = [card.jail_free for card in cards]
+    text = np.zeros(is_jail_card.shape, np.uint32)
+    for deck, cards in enumerate(decks):
+        different = {card: k for k, card in enumerate(dict.fromkeys(cards))}
+        text[deck, : len(cards)] = [different[card] for card in cards]
+        is_jail_card[deck, : len(cards)] = [card.jail_free for card in cards]
     return Piles(
         real,
         piles,
         order=np.zeros(is_jail_card.shape, np.uint16),
-        is_jail_card=is_jail_card,
+        text=text,
+        is_jail_card=is_jail_card & (board.jail is not None),
         jail_cards=np.zeros(players, np.int64),
         hands=blanks(HeldCard, (players, is_jail_card.sum())),
     )
@@ -80,12 +80,12 @@ def shuffle(cards: Piles, stream: Stream) -> None:
 
 @step
 def draw_card(cards: Piles, deck: int, seat: int, stream: Stream) -> int:
-    """The next card, or NO_CARD. The player keeps a jail card; any other goes under the pile."""
+    """The `text` of the next card. The player keeps a jail card; any other goes under the pile."""
     pile: Pile = cards.piles[deck]
     if not cards.real:
         card = random_below(stream, pile.full)
-    elif pile.remaining == 0:
-        return NO_CARD
+    elif pile.remaining == 0:  # the deck has only jail cards, and there is none left to keep
+        return cards.text[deck, 0]
     else:
         card = int(cards.order[deck, pile.top])
         pile.top = _round_the_ring(pile, pile.top + 1)
@@ -94,7 +94,7 @@ def draw_card(cards: Piles, deck: int, seat: int, stream: Stream) -> int:
         _hold(cards, seat, deck, card)
     elif cards.real:
         _put_under(cards, deck, card)
-    return card
+    return cards.text[deck, card]
 
 
 @step

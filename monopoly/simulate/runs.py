@@ -14,7 +14,7 @@ from .._support.waiting import DONE, STOP
 from ..chain.alias import Alias, alias_of, draw
 from ..rules.tally import Tally
 from .piles import Piles, piles_of, shuffle
-from .roll import play_out, room_for_cards, throw_dice
+from .roll import play_out, throw_dice
 from .tables import Tables, tables_of
 
 STREAMS = 100  # of random numbers: fixed, so that results do not depend on the cores
@@ -118,8 +118,8 @@ def card_games(
     unshuffled = piles_of(moves.board, real, players)
 
     def play(stream: Stream, ends: np.ndarray, throws: np.ndarray, signal: np.ndarray) -> None:
-        room = blanks(Piece, players), room_for_cards(tables)
-        _play_batches(tables, unshuffled.copy(), batch, *room, stream, ends, throws, signal)
+        pieces = blanks(Piece, players)
+        _play_batches(tables, unshuffled.copy(), batch, pieces, stream, ends, throws, signal)
 
     def fill(stream: Stream, rows: np.ndarray, signal: np.ndarray) -> None:
         if luck is None or not len(rows):
@@ -144,7 +144,6 @@ def _play_batches(
     cards: Piles,
     batch: Batch,
     pieces: np.ndarray,
-    drawn: np.ndarray,
     stream: Stream,
     ends: np.ndarray,
     throws: np.ndarray,
@@ -156,7 +155,7 @@ def _play_batches(
             if signal[STOP]:
                 return
             shuffle(cards, stream)
-            _play_game(tables, cards, batch, pieces, drawn, stream, counts, throws, signal)
+            _play_game(tables, cards, batch, pieces, stream, counts, throws, signal)
 
 
 @step
@@ -165,7 +164,6 @@ def _play_game(
     cards: Piles,
     batch: Batch,
     pieces: np.ndarray,
-    drawn: np.ndarray,
     stream: Stream,
     ends: np.ndarray,
     throws: np.ndarray,
@@ -183,7 +181,7 @@ def _play_game(
         piece = pieces[seat]
         before = piece.state
         throw = throw_dice(tables, stream)
-        piece.state = play_out(tables, cards, seat, before, throw, stream, drawn).state
+        piece.state = play_out(tables, cards, seat, before, throw, stream).state
         piece.rolls += 1
         if piece.stretch < len(batch.marks):
             signal[DONE] += 1

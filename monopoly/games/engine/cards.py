@@ -3,14 +3,14 @@
 from ..._support.compiled import large_step, step
 from . import building, debts, sets
 from .cash import collect
-from .equipment import CardMoney
+from .equipment import StepMoney
 from .seating import player_after
 from .state import GameState, PlayerState
 from .story import Reason
 
 
 @step
-def obey(game: GameState, player: PlayerState, card: CardMoney, reason: Reason) -> None:
+def obey(game: GameState, player: PlayerState, card: StepMoney, reason: Reason) -> None:
     """Collect or pay what a card says."""
     gain = card.cash
     if card.per_house > 0 or card.per_hotel > 0:
@@ -24,7 +24,7 @@ def obey(game: GameState, player: PlayerState, card: CardMoney, reason: Reason) 
 
 
 @step
-def _repairs(game: GameState, player: PlayerState, card: CardMoney) -> float:
+def _repairs(game: GameState, player: PlayerState, card: StepMoney) -> float:
     total = 0.0
     for number in sets.each_in_both(player.deeds, game.built):
         street = game.deeds[number]

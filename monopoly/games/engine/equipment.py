@@ -9,13 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._support.records import Index, Record, blanks
+from ..._support.records import Index, Record, blanks, layout
 from ...board import Card
 from ...rules import deeds
+from ...rules.landings import Step
 from ...rules.moves import Moves
-from ...simulate.piles import Piles, numbered_cards, piles_of
-from ...simulate.roll import room_for_cards
-from ...simulate.tables import Tables, rule_cards, tables_of
+from ...simulate.piles import Piles, piles_of
+from ...simulate.tables import Tables, tables_of
 
 
 class PieceState(Record):
@@ -28,9 +28,13 @@ class PieceState(Record):
     if_staying: Index  # and if it tries for doubles
 
 
-class CardMoney(Record):
-    """What is printed on a card about money. The fields are those of `mp.Card`."""
+class StepMoney(Record):
+    """One step of a landing, and its money. From `cash` on, the fields are those of `mp.Card`."""
 
+    square: Index
+    has_card: bool  # if not, the square gets to charge its rent or tax
+    by_rule: bool  # whether a user's rules answered with the card
+    salaries: int  # earned by the card's move
     cash: float  # from the bank; negative is a charge
     each_player: float  # from each other player; negative is paid to each
     per_house: float  # for repairs
@@ -43,27 +47,37 @@ class Equipment(NamedTuple):
     tables: Tables  # where dice and cards lead
     states: np.ndarray  # of PieceState: those of the chain that leaves, then of the one that stays
     totals: np.ndarray  # [throw]: the sum of the dice
-    card_money: np.ndarray  # [deck, card] of CardMoney; the last deck is a user's rules' cards
+    steps: np.ndarray  # of StepMoney: the `different_steps`
+    landings: np.ndarray  # the numbers of the steps of each landing in turn
+    first_step: np.ndarray  # [landing]: where it starts in `landings`, and the last one ends
     piles: Piles  # the cards as they lie now
-    drawn: np.ndarray  # of Drawn: the cards of the latest roll
 
     def copy(self) -> "Equipment":
         """The same, with cards of its own, for games in another thread."""
-        return self._replace(piles=self.piles.copy(), drawn=self.drawn.copy())
+        return self._replace(piles=self.piles.copy())
 
 
 @lru_cache(8)
 def equipment_of(leave: Moves, stay: Moves, real_piles: bool, players: int) -> Equipment:
     """It is shared between calls, so play with a copy."""
-    tables = tables_of(leave, stay)
+    numbers = {step: k for k, step in enumerate(different_steps(leave, stay))}
+    landings = [landing.steps for landing in leave.landings + stay.landings]
     return Equipment(
-        tables,
+        tables_of(leave, stay),
         states=_piece_states(leave, stay),
         totals=leave.totals.astype(float),
-        card_money=_card_money([*numbered_cards(leave.board), rule_cards(leave, stay)]),
+        steps=np.array([_money(step) for step in numbers], layout(StepMoney)),
+        landings=np.array([numbers[step] for steps in landings for step in steps], np.uint32),
+        first_step=np.cumsum([0, *map(len, landings)], dtype=np.uint32),
         piles=piles_of(leave.board, real_piles, players),
-        drawn=room_for_cards(tables),
     )
+
+
+@lru_cache(8)
+def different_steps(leave: Moves, stay: Moves) -> list[Step]:
+    """The steps in all the landings of both chains, in the order of their numbers."""
+    landings = leave.landings + stay.landings
+    return list(dict.fromkeys(step for landing in landings for step in landing.steps))
 
 
 def _piece_states(leave: Moves, stay: Moves) -> np.ndarray:
@@ -79,10 +93,7 @@ def _piece_states(leave: Moves, stay: Moves) -> np.ndarray:
     return states
 
 
-def _card_money(decks: list[list[Card]]) -> np.ndarray:
-    table = blanks(CardMoney, (len(decks), max(1, *map(len, decks))))
-    for deck, cards in enumerate(decks):
-        for number, card in enumerate(cards):
-            repairs = card.repairs or (0, 0)
-            table[deck, number] = card.cash, card.each_player, *repairs, *deeds.card_terms(card)
-    return table
+def _money(step: Step) -> tuple[float, ...]:
+    card = step.card or Card()
+    money = card.cash, card.each_player, *(card.repairs or (0, 0)), *deeds.card_terms(card)
+    return step.square, step.card is not None, step.by_rule, step.salaries, *money

@@ -20,7 +20,7 @@ class Event(IntEnum):
     SALARY = 2
     BONUS = 3
     JACKPOT = 4
-    CARD = 5  # its detail is the number of the card; what it pays or costs is a further line
+    CARD = 5  # its detail is the number of the step; what it pays or costs is a further line
     RULE = 6  # likewise, for a card that a user's rules answered with
     TAX = 7
     FINE = 8

@@ -3,10 +3,10 @@
 from ..._support.compiled import step
 from ...rules.deeds import NO_DICE_FACTOR
 from ...simulate.piles import hand_in_jail_card
-from ...simulate.roll import NO_STOP, Drawn, Roll, play_out, throw_dice
+from ...simulate.roll import Roll, play_out, throw_dice
 from . import cards, debts, decisions, rent, sales, story
 from .cash import collect, transfer
-from .equipment import CardMoney, Equipment, PieceState
+from .equipment import Equipment, PieceState, StepMoney
 from .rent import Terms
 from .seating import can_play_on
 from .state import NO_DEED, NO_SQUARE, NOBODY, POT, GameState, PlayerState
@@ -49,13 +49,15 @@ def roll_once(game: GameState, equipment: Equipment, player: PlayerState) -> Non
     _collect_salaries(game, player, roll.salaries)
 
     dice = equipment.totals[throw]
-    if roll.cards == 0:
-        land(game, player, roll.place, rent.by_dice_alone(dice))
-    for k in range(roll.cards):
-        drawn: Drawn = equipment.drawn[k]
-        card = _follow_card(game, equipment, player, drawn)
-        if drawn.stop != NO_STOP and can_play_on(game, player):
-            land(game, player, drawn.stop, _terms_of_card(game, equipment, card, dice))
+    terms = rent.by_dice_alone(dice)
+    for k in range(equipment.first_step[roll.landing], equipment.first_step[roll.landing + 1]):
+        number = equipment.landings[k]
+        next_step: StepMoney = equipment.steps[number]
+        if next_step.has_card:
+            _follow_card(game, player, next_step, number)
+            terms = _terms_of_card(game, equipment, next_step, dice)
+        else:
+            land(game, player, next_step.square, terms)
         if not can_play_on(game, player):
             return
 
@@ -88,9 +90,8 @@ def _can_pay_the_fine(game: GameState, equipment: Equipment, player: PlayerState
 @step
 def _move_piece(game: GameState, equipment: Equipment, player: PlayerState, throw: int) -> Roll:
     """Put the piece where the throw and any cards take it. The money follows afterwards."""
-    tables = equipment.tables
     piles = equipment.piles
-    roll = play_out(tables, piles, player.seat, player.state, throw, player.dice, equipment.drawn)
+    roll = play_out(equipment.tables, piles, player.seat, player.state, throw, player.dice)
     piece: PieceState = equipment.states[roll.state]
     player.state = roll.state
     player.square = piece.square
@@ -109,21 +110,16 @@ def _collect_salaries(game: GameState, player: PlayerState, count: int) -> None:
 
 
 @step
-def _follow_card(
-    game: GameState, equipment: Equipment, player: PlayerState, drawn: Drawn
-) -> CardMoney:
+def _follow_card(game: GameState, player: PlayerState, card: StepMoney, number: int) -> None:
     """Collect any salary that a card's move earns, and then settle its money."""
-    card: CardMoney = equipment.card_money[drawn.deck, drawn.card]
-    event = Event.RULE if drawn.deck == equipment.tables.rule_deck else Event.CARD
-    reason = Reason(event, player.seat, drawn.square)
-    story.tell(game, reason, drawn.card)
-    _collect_salaries(game, player, drawn.salaries)
+    reason = Reason(Event.RULE if card.by_rule else Event.CARD, player.seat, card.square)
+    story.tell(game, reason, number)
+    _collect_salaries(game, player, card.salaries)
     cards.obey(game, player, card, reason)
-    return card
 
 
 @step
-def _terms_of_card(game: GameState, equipment: Equipment, card: CardMoney, dice: float) -> Terms:
+def _terms_of_card(game: GameState, equipment: Equipment, card: StepMoney, dice: float) -> Terms:
     """The terms of rent where a card has led. It may call for a new throw."""
     new_throw = 0.0
     if card.dice_factor != NO_DICE_FACTOR:
