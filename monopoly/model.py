@@ -399,7 +399,7 @@ class Model:
         decks = choice("decks", decks, DECKS)
         seed = errors.random_seed(seed)
         if decks == "piles":
-            places = runs.card_games(tally, [rolls], (1, 1), True, seed)[0, 0]
+            places = runs.card_games(tally, [rolls], (1, 1), True, seed)[0, 0].astype(int)
         else:
             path = walk(tally.roll.sparse, tally.start, rolls, np.random.default_rng(seed))
             visits = np.zeros(tally.roll.size, int)
@@ -444,7 +444,7 @@ class Model:
         within("numbers in the result", batches * len(marks) * self.moves.size, limits.MAX_STORED)
         piles = choice("decks", decks, DECKS) == "piles"
         seed = errors.random_seed(seed)
-        luck = None if flag("dice_luck", dice_luck) else self.tally.dice_luck()
+        luck = flag("dice_luck", dice_luck)
         places = runs.card_games(self.tally, marks, (batches, games), piles, seed, luck, players)
         rows = self._merge_jail(places.transpose(2, 1, 0).reshape(self.moves.size + 1, -1)).T
         index = pd.MultiIndex.from_product([marks, range(batches)], names=["rolls", "batch"])

@@ -112,7 +112,7 @@ class Tally:
         return float(1 + first[first > 0] @ later[first > 0])
 
     def dice_luck(self) -> np.ndarray:
-        """[state × throw, place]: the visits, now and later, that a throw gains on the average."""
+        """[state, throw, place]: the visits, now and later, that a throw gains on the average."""
         routes = self.moves.routes
         states = self.roll.size
         throws = len(self.moves.throws)
@@ -124,7 +124,7 @@ class Tally:
         cards = routes.chance / chances[routes.throw]
         pairs = (routes.source * throws + routes.throw, routes.target)
         thrown = sparse.csr_array((cards, pairs), (states * throws, states)) @ worth
-        return thrown - np.repeat(self.roll.sparse @ worth, throws, axis=0)
+        return thrown.reshape(states, throws, -1) - (self.roll.sparse @ worth)[:, None]
 
     def by_place(self, weights: np.ndarray) -> np.ndarray:
         """Weights on states, floats or fractions, summed for each place."""

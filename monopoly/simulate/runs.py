@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse
 
 from .._support import waiting
 from .._support.compiled import compiled, step
@@ -89,13 +88,17 @@ class Piece(Record):
 
 
 class Batch(NamedTuple):
-    """The games in one batch, and what is counted in them."""
+    """The games in one batch: what they are played with, and what is counted in them."""
 
     games: int
+    tables: Tables
+    cards: Piles
+    pieces: np.ndarray  # of Piece
     start: int  # the state that each piece starts in
     marks: np.ndarray  # rising numbers of rolls, which cut a game into stretches
     place: np.ndarray  # [state]
     ends_turn: np.ndarray  # [state]
+    luck: np.ndarray  # [state, throw, place]: what to subtract for each roll; or empty
 
 
 def card_games(
@@ -104,72 +107,45 @@ def card_games(
     shape: tuple[int, int],
     real: bool,
     seed: int,
-    luck: np.ndarray | None = None,
+    dice_luck: bool = True,
     players: int = 1,
 ) -> np.ndarray:
     """[batch, mark, place]: the rolls that end there, of all pieces, up to each of the `marks`.
 
-    `shape` is (batches, games in each). `luck` holds what to subtract for each state and throw.
+    `shape` is (batches, games in each).
     """
     batches, games = shape
     moves = tally.moves
     tables = tables_of(moves)
-    batch = Batch(games, tally.start, np.array(marks), moves.place, moves.ends_turn)
     unshuffled = piles_of(moves.board, real, players)
-
-    def play(stream: Stream, ends: np.ndarray, throws: np.ndarray, signal: np.ndarray) -> None:
-        pieces = blanks(Piece, players)
-        _play_batches(tables, unshuffled.copy(), batch, pieces, stream, ends, throws, signal)
+    luck = np.zeros((0, 0, 0)) if dice_luck else tally.dice_luck()
+    counted = np.array(marks), moves.place, moves.ends_turn, luck
 
     def fill(stream: Stream, rows: np.ndarray, signal: np.ndarray) -> None:
-        if luck is None or not len(rows):
-            ends = np.zeros(rows.shape, np.int64)
-            play(stream, ends, np.zeros((0, 0, 0), np.int64), signal)
-            rows += ends
-            return
-        for row in rows:  # one at a time, as each needs a count of every state and throw
-            ends = np.zeros((1, *row.shape), np.int64)
-            throws = np.zeros((len(marks), *tables.by_dice.shape), np.int64)
-            play(stream, ends, throws, signal)
-            row += ends[0] - sparse.csr_array(throws.reshape(len(marks), -1)) @ luck
+        pieces = blanks(Piece, players)
+        batch = Batch(games, tables, unshuffled.copy(), pieces, tally.start, *counted)
+        _play_batches(batch, stream, rows, signal)
 
-    counts = np.zeros((batches, len(marks), moves.size + 1), np.int64 if luck is None else float)
+    counts = np.zeros((batches, len(marks), moves.size + 1))
     _fill_on_all_cores(fill, counts, seed, batches * games * players * marks[-1])
     return counts.cumsum(axis=1, out=counts)
 
 
 @compiled()
-def _play_batches(
-    tables: Tables,
-    cards: Piles,
-    batch: Batch,
-    pieces: np.ndarray,
-    stream: Stream,
-    ends: np.ndarray,
-    throws: np.ndarray,
-    signal: np.ndarray,
-) -> None:
-    """Count into `ends` [batch, stretch, place]; and `throws` [stretch, state, throw], if any."""
-    for counts in ends:
+def _play_batches(batch: Batch, stream: Stream, counts: np.ndarray, signal: np.ndarray) -> None:
+    """Add to `counts` [batch, stretch, place]."""
+    for ends in counts:
         for _ in range(batch.games):
             if signal[STOP]:
                 return
-            shuffle(cards, stream)
-            _play_game(tables, cards, batch, pieces, stream, counts, throws, signal)
+            shuffle(batch.cards, stream)
+            _play_game(batch, stream, ends, signal)
 
 
 @step
-def _play_game(
-    tables: Tables,
-    cards: Piles,
-    batch: Batch,
-    pieces: np.ndarray,
-    stream: Stream,
-    ends: np.ndarray,
-    throws: np.ndarray,
-    signal: np.ndarray,
-) -> None:
+def _play_game(batch: Batch, stream: Stream, ends: np.ndarray, signal: np.ndarray) -> None:
     """The pieces take turns, and all go on rolling until the slowest has reached the last mark."""
+    pieces = batch.pieces
     piece: Piece
     for piece in pieces:
         piece.state = batch.start
@@ -180,14 +156,14 @@ def _play_game(
     while unfinished and not signal[STOP]:
         piece = pieces[seat]
         before = piece.state
-        throw = throw_dice(tables, stream)
-        piece.state = play_out(tables, cards, seat, before, throw, stream).state
+        throw = throw_dice(batch.tables, stream)
+        piece.state = play_out(batch.tables, batch.cards, seat, before, throw, stream).state
         piece.rolls += 1
         if piece.stretch < len(batch.marks):
             signal[DONE] += 1
             ends[piece.stretch, batch.place[piece.state]] += 1
-            if len(throws):
-                throws[piece.stretch, before, throw] += 1
+            for place in range(batch.luck.shape[2]):
+                ends[piece.stretch, place] -= batch.luck[before, throw, place]
             if piece.rolls == batch.marks[piece.stretch]:
                 piece.stretch += 1
             if piece.rolls == batch.marks[-1]:

@@ -55,9 +55,9 @@ def _obstacle(game: GameState, player: PlayerState, act: int, deed: Deed) -> Obs
         if not deed.mortgaged:
             return Obstacle.NOT_MORTGAGED
         return Obstacle.NO_CASH if cash_of(game, player) < deed.lifting_cost else Obstacle.NONE
-    if act == Act.MORTGAGE and deed.mortgaged:
-        return Obstacle.IS_MORTGAGED
-    return Obstacle.BUILT if allowed.has_buildings(game, game.groups[deed.group]) else Obstacle.NONE
+    if act == Act.MORTGAGE:
+        return allowed.obstacle_to_mortgage(game, deed)
+    return allowed.obstacle_to_trade(game, deed)
 
 
 @step

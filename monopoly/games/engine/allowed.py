@@ -7,7 +7,7 @@ from ..._support.compiled import step
 from ...rules import deeds
 from ...rules.deeds import HOTEL, Obstacle
 from . import sets
-from .state import NOBODY, Deed, GameState, Group
+from .state import NOBODY, Deed, GameState
 
 # Building needs the whole group, with no mortgage, and is even. Positions are held to that too.
 group_obstacle = step(deeds.group_obstacle)
@@ -17,63 +17,37 @@ street_obstacle = step(deeds.street_obstacle)
 @step
 def review(game: GameState, deed: Deed) -> None:
     """Call this after any change to a deed. It may affect all of the group."""
-    group = game.groups[deed.group]
-    _review_mortgaging(game, group)
-    _review_building(game, group, deed)
+    for number in sets.each(game.groups[deed.group].deeds):
+        member = game.deeds[number]
+        sets.include(game.mortgageable, member, obstacle_to_mortgage(game, member) == Obstacle.NONE)
+        sets.include(game.buildable, member, obstacle_to_building(game, member) == Obstacle.NONE)
     game.changes += 1
 
 
 @step
-def _review_mortgaging(game: GameState, group: Group) -> None:
-    """A deed can be mortgaged once, and only while its group has no buildings."""
-    sets.remove_all(game.mortgageable, group.deeds)
-    if not has_buildings(game, group):
-        sets.add_difference(game.mortgageable, group.deeds, game.mortgaged)
+def obstacle_to_mortgage(game: GameState, deed: Deed) -> Obstacle:
+    return Obstacle.IS_MORTGAGED if deed.mortgaged else obstacle_to_trade(game, deed)
 
 
 @step
-def _review_building(game: GameState, group: Group, deed: Deed) -> None:
-    sets.remove_all(game.buildable, group.deeds)
-    if obstacle_in_group(game, deed) != Obstacle.NONE:
-        return
-    fewest = fewest_buildings(game, group)
-    for number in sets.each(group.deeds):
-        street = game.deeds[number]
-        obstacle = street_obstacle(street.buildings, street.most_buildings, fewest)
-        sets.include(game.buildable, street, obstacle == Obstacle.NONE)
-
-
-@step
-def obstacle_in_group(game: GameState, deed: Deed) -> Obstacle:
-    """What keeps the owner of a deed from building anywhere in its group."""
-    group = game.groups[deed.group]
-    whole = deed.owner != NOBODY and group.held[deed.owner] == group.streets
-    return group_obstacle(whole, sets.overlap(group.deeds, game.mortgaged))
-
-
-@step
-def fewest_buildings(game: GameState, group: Group) -> int:
-    fewest = HOTEL
-    for number in sets.each(group.deeds):
-        fewest = min(fewest, game.deeds[number].buildings)
-    return fewest
-
-
-@step
-def has_buildings(game: GameState, group: Group) -> bool:
-    """If so, none of its deeds can be mortgaged or traded."""
-    return sets.overlap(group.deeds, game.built)
+def obstacle_to_trade(game: GameState, deed: Deed) -> Obstacle:
+    is_built = sets.overlap(game.groups[deed.group].deeds, game.built)
+    return Obstacle.BUILT if is_built else Obstacle.NONE
 
 
 @step
 def obstacle_to_building(game: GameState, street: Deed) -> Obstacle:
-    """Why a deed is not among the `buildable`, if it is not."""
+    """What stands in the way, other than the owner's cash and the bank's stock."""
     if street.most_buildings == 0:
         return Obstacle.NO_ROOM
-    obstacle = obstacle_in_group(game, street)
+    group = game.groups[street.group]
+    whole = street.owner != NOBODY and group.held[street.owner] == group.streets
+    obstacle = group_obstacle(whole, sets.overlap(group.deeds, game.mortgaged))
     if obstacle != Obstacle.NONE:
         return obstacle
-    fewest = fewest_buildings(game, game.groups[street.group])
+    fewest = HOTEL
+    for number in sets.each(group.deeds):
+        fewest = min(fewest, game.deeds[number].buildings)
     return street_obstacle(street.buildings, street.most_buildings, fewest)
 
 

@@ -173,18 +173,9 @@ def manage(game: GameState, player: PlayerState) -> None:
         _build(game, player)
         if not _is_saving_up(game, player):
             _lift_mortgages(game, player)
-    elif _could_spend(game, player):
+    elif spare_cash(game, player) >= 0:
         _lift_mortgages(game, player)
         _build(game, player)
-
-
-@step
-def _could_spend(game: GameState, player: PlayerState) -> bool:
-    """A quick look, which in most turns shows that there is nothing to lift or build."""
-    spare = spare_cash(game, player)
-    can_lift = sets.overlap(player.deeds, game.mortgaged)
-    can_build = sets.overlap(player.deeds, game.buildable)
-    return spare >= game.lowest_outlay and (can_lift or can_build)
 
 
 @large_step

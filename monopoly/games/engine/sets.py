@@ -34,19 +34,6 @@ def remove(deeds: DeedSet, deed: Deed) -> None:
 
 
 @step
-def remove_all(deeds: DeedSet, others: DeedSet) -> None:
-    for word in range(len(deeds)):
-        deeds[word] &= ~others[word]
-
-
-@step
-def add_difference(deeds: DeedSet, one: DeedSet, other: DeedSet) -> None:
-    """Add the deeds that are in `one` and not in `other`."""
-    for word in range(len(deeds)):
-        deeds[word] |= one[word] & ~other[word]
-
-
-@step
 def overlap(one: DeedSet, other: DeedSet) -> bool:
     """Whether any deed is in both sets."""
     for word in range(len(one)):  # noqa: SIM110 (numba cannot compile a generator expression)
