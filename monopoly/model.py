@@ -11,7 +11,6 @@ import pandas as pd
 from scipy import sparse
 
 from . import errors, limits
-from ._support.frozen import settle
 from ._support.text import PathLike
 from .board import Board
 from .chain import Chain, convergence, covariance
@@ -90,8 +89,8 @@ class Model:
         else:
             answers = Answers(rules, settings["board"])
         self.moves: Moves
-        settle(self, **settings, moves=Moves(**settings, answers=answers))
-        settle(self, rules=answers and answers.rules)
+        vars(self).update(**settings, moves=Moves(**settings, answers=answers))
+        vars(self).update(rules=answers and answers.rules)
         if answers is not None and answers is not rules:
             answers.warn_if_idle()
 

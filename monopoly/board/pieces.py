@@ -6,7 +6,6 @@ from dataclasses import dataclass, fields
 from functools import lru_cache, partial
 from typing import Any
 
-from .._support.frozen import settle
 from .._support.text import keyword
 from ..errors import InputError, flag, money, text, unknown, whole
 from ..limits import MAX_CARDS, MAX_SQUARES
@@ -72,14 +71,14 @@ class Square:
         kind = SPELLINGS.get(keyword(text("kind", self.kind)))
         if kind is None:
             raise unknown("kind", self.kind, KINDS)
-        settle(self, name=text("name", self.name), kind=kind, rent=_amounts("rent", self.rent))
+        vars(self).update(name=text("name", self.name), kind=kind, rent=_amounts("rent", self.rent))
         for field in ("price", "house", "amount"):
             if getattr(self, field) is not None:
-                settle(self, **{field: money(field, getattr(self, field))})
+                vars(self)[field] = money(field, getattr(self, field))
         if self.group is not None:
-            settle(self, group=group_name(text("group", self.group)))
+            vars(self).update(group=group_name(text("group", self.group)))
         if self.deck is not None:
-            settle(self, deck=text("deck", self.deck).casefold())
+            vars(self).update(deck=text("deck", self.deck).casefold())
         elif kind == "card":
             raise InputError('deck: missing; a card square needs one, such as deck = "chance"')
         misplaced = set(stated(self)) - {"name", "kind", *FIELDS_OF_KIND.get(kind, ())}

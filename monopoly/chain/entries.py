@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from fractions import Fraction
 from numbers import Rational, Real
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -19,14 +19,6 @@ from . import frames
 
 ExactRows = list[dict[int, Fraction]]
 TOLERANCE = 1e-9
-
-
-class Entries(NamedTuple):
-    """A valid matrix, its labels, and its rows as fractions if they were given so."""
-
-    matrix: sparse.csr_array
-    states: pd.Index
-    exact: ExactRows | None
 
 
 def hashable(value: Any) -> bool:
@@ -47,8 +39,8 @@ class SparseRows(list[dict[int, Any]]):
 
 def check(
     matrix: Any, states: Any, by: str | None, normalize: bool, pair: str | None, totals: bool | None
-) -> Entries:
-    """Validate `matrix`. Errors speak of its rows and columns as the user wrote them."""
+) -> tuple[sparse.csr_array, pd.Index, ExactRows | None]:
+    """The valid matrix, its labels, and its rows as fractions if they were given so."""
     stated = by is not None
     by = choice("by", "rows" if by is None else by, ["rows", "columns"])
     pair = None if pair is None else choice("pair", pair, ["name", "position"])
@@ -92,7 +84,7 @@ def check(
     _check_sums(floats, sums, labels, by, normalize, tolerance)
     if normalize or np.abs(sums - 1).max() > 1e-14:
         floats.data /= np.repeat(sums, np.diff(floats.indptr))
-    return Entries(floats, labels, exact)
+    return floats, labels, exact
 
 
 def _in_order(matrix: np.ndarray, labels: pd.Index, states: Any) -> tuple[np.ndarray, Any]:
@@ -165,18 +157,12 @@ def as_fraction(value: Fraction | float) -> Fraction:
 
 
 def _compress(matrix: Any) -> sparse.csr_array:
-    if sparse.issparse(matrix):
-        if matrix.dtype.kind == "c":
-            raise InputError("matrix: its entries are complex numbers, not probabilities")
-        result = sparse.csr_array(matrix, dtype=float, copy=True)
-        result.sum_duplicates()
-        result.eliminate_zeros()
-        return result
-    size = len(matrix)
-    flat = np.asarray(matrix, dtype=float).ravel()
-    used = np.flatnonzero(flat != 0)  # several times faster than scipy's own conversion
-    starts = np.searchsorted(used, np.arange(size + 1) * size).astype(np.int32)
-    return sparse.csr_array((flat[used], (used % size).astype(np.int32), starts), matrix.shape)
+    if matrix.dtype.kind == "c":
+        raise InputError("matrix: its entries are complex numbers, not probabilities")
+    result = sparse.csr_array(matrix, dtype=float, copy=True)
+    result.sum_duplicates()
+    result.eliminate_zeros()
+    return result
 
 
 def _rows(matrix: Any) -> list[list[Any]]:

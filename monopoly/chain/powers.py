@@ -22,18 +22,24 @@ def advance(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np
     Single steps are taken while they cost less than squaring the matrix would. Both ways stop as
     soon as the distribution has arrived at its limit.
     """
-    if n <= LOOK:
-        return _steps(chain, x, n)
+    total = np.zeros(chain.size)
     affordable = _affordable_steps(chain, n)
-    x, total, done = _step_towards_limit(chain, x, n, affordable)
-    if done == n:
+    for done in progress("stepping", range(0, affordable, LOOK)):
+        before = x
+        steps = min(LOOK, affordable - done)
+        for _ in range(steps):
+            x = chain.step(x)
+            total += x
+        if n > LOOK and (limit := _limit_reached(chain, x, before)) is not None:
+            return limit, total + (n - done - steps) * limit
+    if affordable == n:
         return x, total
     if chain.size > MAX_SQUARED_STATES:
         raise InputError(
             f"n: this chain nears its limit too slowly to skip to step {n:,}. Ask for at most "
             f"{affordable:,} steps, or use a chain of at most {MAX_SQUARED_STATES:,} states"
         )
-    x, rest = _square(chain, x, n - done)
+    x, rest = _square(chain, x, n - affordable)
     return x, total + rest
 
 
@@ -43,24 +49,6 @@ def _affordable_steps(chain: NumberedChain, n: int) -> int:
     squaring = chain.size**3 * n.bit_length() / speed_up
     budget = squaring if chain.size <= MAX_SQUARED_STATES else MAX_WORK
     return min(n, max(int(budget / (step_cost(chain) + CALL_COST)), LOOK))
-
-
-def _step_towards_limit(
-    chain: NumberedChain, x: np.ndarray, n: int, most: int
-) -> tuple[np.ndarray, np.ndarray, int]:
-    """Take at `most` so many of n steps. Gives x, its sum so far, and the steps accounted for.
-
-    Once x is at its limit, all the remaining steps are known.
-    """
-    total = np.zeros(chain.size)
-    for done in progress("stepping", range(0, most, LOOK)):
-        before = x
-        steps = min(LOOK, most - done)
-        x, visits = _steps(chain, x, steps)
-        total += visits
-        if (limit := _limit_reached(chain, x, before)) is not None:
-            return limit, total + (n - done - steps) * limit, n
-    return x, total, most
 
 
 def advance_exactly(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -86,14 +74,6 @@ def advance_exactly(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.nda
 def step_cost(chain: NumberedChain) -> float:
     is_dense = isinstance(chain.matrix, np.ndarray)
     return chain.size**2 / 4 if is_dense else chain.sparse.nnz + chain.size
-
-
-def _steps(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
-    total = 0 * x
-    for _ in range(n):
-        x = chain.step(x)
-        total += x
-    return x, total
 
 
 def _limit_reached(chain: NumberedChain, x: np.ndarray, before: np.ndarray) -> np.ndarray | None:

@@ -3,7 +3,6 @@
 import dataclasses
 from typing import Any
 
-from .._support.frozen import settle
 from ..errors import choice, money, replaced, whole
 from ..limits import MAX_STEPS
 from ..rules.deeds import HOTEL
@@ -60,8 +59,7 @@ class Player:
         for name in ("reserve", "asks"):
             if getattr(self, name) is not None:
                 money(name, getattr(self, name))
-        settle(
-            self,
+        vars(self).update(
             jail=None if self.jail is None else choice("jail", self.jail, JAIL),
             houses=whole("houses", self.houses, 0, HOTEL),
             rolls=None if self.rolls is None else whole("rolls", self.rolls, 1, MAX_STEPS),

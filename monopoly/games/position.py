@@ -8,7 +8,6 @@ from typing import Any
 
 import tomlkit
 
-from .._support.frozen import settle
 from .._support.text import PathLike
 from ..board import Board
 from ..board.names import narrowest
@@ -46,12 +45,12 @@ class Position:
         for seat in self.seats:
             expect("seats: each", seat, Seat)
         whole("seats: their number", len(self.seats), 2, MAX_PLAYERS)
-        settle(self, seats=tuple(self.seats), pot=money("pot", self.pot))
-        settle(self, uneven=flag("uneven", self.uneven))
+        vars(self).update(seats=tuple(self.seats), pot=money("pot", self.pot))
+        vars(self).update(uneven=flag("uneven", self.uneven))
         names = [seat.name.casefold() for seat in self.seats if seat.name]
         if len(set(names)) < len(names) or all(seat.out for seat in self.seats):
             raise InputError("seats: their names must differ, and somebody must still be in")
-        settle(self, to_move=self.seat(self.to_move, "to_move"))
+        vars(self).update(to_move=self.seat(self.to_move, "to_move"))
 
     def seat(self, who: int | str, place: str = "seat") -> int:
         """The number of a seat that is given by number, from 0, or by name.

@@ -7,7 +7,6 @@ from typing import Any
 
 from immutabledict import immutabledict
 
-from .._support.frozen import settle
 from ..errors import InputError, brief, flag, listed, money, text, whole
 from ..limits import MAX_CARDS, MAX_RUN
 from ..rules.deeds import HOTEL
@@ -49,14 +48,15 @@ class Seat:
         if misses is not None:
             square = self.square.square if isinstance(self.square, State) else self.square
             attempts = whole("misses", misses, 0, MAX_RUN)
-            settle(self, square=State("In Jail" if square is None else square, attempts=attempts))
+            vars(self).update(
+                square=State("In Jail" if square is None else square, attempts=attempts)
+            )
         if isinstance(self.square, Integral):
-            settle(self, square=int(self.square))
+            vars(self).update(square=int(self.square))
         owns = self.owns
         if not isinstance(owns, Mapping):
             owns = dict.fromkeys(listed_names("owns", owns), 0)
-        settle(
-            self,
+        vars(self).update(
             cash=money("cash", self.cash),
             owns=immutabledict({name: _buildings(name, level) for name, level in owns.items()}),
             mortgaged=listed_names("mortgaged", self.mortgaged),

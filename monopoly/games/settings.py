@@ -5,7 +5,6 @@ from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 from .. import errors, limits
-from .._support.frozen import settle
 from ..errors import InputError, choice, expect, flag, money, whole
 from ..model import DECKS, Model
 from ..rules import deeds
@@ -43,8 +42,7 @@ class Settings:
         expect("model", model, Model)
         deeds.check_prices(model.board)
         deeds.check_taxes(model.board)
-        settle(
-            self,
+        vars(self).update(
             model=model,
             players=_seated(self.players),
             cash=money("cash", self.cash),

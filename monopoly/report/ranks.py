@@ -14,19 +14,18 @@ def order(series: pd.Series) -> list[str]:
     return list(shares.round(12).sort_values(ascending=False, kind="stable").index)
 
 
-def tiers(series: pd.Series) -> list[list[str]]:
-    """`order`, with labels of equal value together."""
+def tiers(series: pd.Series, top: int | None = None) -> list[list[str]]:
+    """`order`, with labels of equal value together; as far as it takes to hold the `top` ones."""
     scale = series.abs().max() or 1
-    return [
-        list(tier) for _, tier in groupby(order(series), lambda s: round(series[s] / scale, 12))
-    ]
+    ordered = order(series)
+    every = [list(tier) for _, tier in groupby(ordered, lambda s: round(series[s] / scale, 12))]
+    return [tier for tier in every if tier[0] in ordered[:top]]
 
 
 def leaders(model: Model, series: pd.Series, top: int = 3) -> str:
     """The `top` squares in a few words, for a table."""
     short = short_names(model.board)
-    first = set(order(series)[:top])
-    found = [tier for tier in tiers(series) if tier[0] in first]
+    found = tiers(series, top)
     return ", ".join(short[t[0]] if len(t) == 1 else f"a tie of {len(t)}" for t in found)
 
 

@@ -8,7 +8,7 @@ from typing import Any
 
 import pandas as pd
 
-from .words import interval, plus_minus, typeset
+from .words import integer, interval, plus_minus, typeset
 
 UNBROKEN = re.compile(r" ± |\([^\s()]+ to [^\s()]+\)")  # a margin or an interval, in a cell
 Format = str | Callable[[float], str]
@@ -70,7 +70,7 @@ def _cell(value: Any, form: Format) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if isinstance(value, Integral):
-        return f"{value:,}" if abs(int(value)) > 9999 else str(value)
+        return integer(int(value))
     if pd.isna(value):
         return "–"
     if isinstance(value, str) and _numeric(value):

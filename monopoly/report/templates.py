@@ -46,16 +46,12 @@ def _escape(value: Any) -> str:
             f'.{name} is a method; write .{name}() to call it, or ["{name}"] for a label'
         )
     if isinstance(value, Integral) and not isinstance(value, bool):
-        return words.signed(int(value), 0) if abs(int(value)) > 9999 else _minus(str(value))
+        return words.typeset(words.integer(int(value)))
     if isinstance(value, float | np.floating):
-        return _minus(f"{value:z.10g}")
+        return words.typeset(f"{value:z.10g}")
     if isinstance(value, Iterable) and not isinstance(value, str):
         return _listing(value)
     return words.name(value)
-
-
-def _minus(number: str) -> str:
-    return number.replace("-", "−")
 
 
 def _listing(items: Iterable[Any], most: int = 8) -> Markdown:
@@ -64,8 +60,7 @@ def _listing(items: Iterable[Any], most: int = 8) -> Markdown:
 
 def _ranking(series: pd.Series, top: int = 3) -> Markdown:
     """The `top` labels, largest first. Equal values are called a tie, and never ranked."""
-    first = set(ranks.order(series)[:top])
-    tiers = [tier for tier in ranks.tiers(series) if tier[0] in first]
+    tiers = ranks.tiers(series, top)
     if all(len(tier) == 1 for tier in tiers):
         return _listing([tier[0] for tier in tiers], most=top)
     parts = [f"a tie of {_listing(t, 4)}" if len(t) > 1 else _listing(t) for t in tiers]

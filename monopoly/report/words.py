@@ -36,13 +36,18 @@ def joined(names: list[str], most: int) -> Markdown:
     return Markdown(last.join(filter(None, [comma.join(names[:-1]), *names[-1:]])) or "none")
 
 
+def integer(n: int) -> str:
+    """With commas only from five digits up."""
+    return f"{n:,}" if abs(n) > 9999 else str(n)
+
+
 def count(n: int, noun: str = "", plural: str | None = None) -> str:
     """A number and its noun.
 
     >>> count(1, "roll"), count(590, "roll")
     ('one roll', '590 rolls')
     """
-    number = SMALL[n] if 0 <= n < len(SMALL) else f"{n:,}" if n > 9999 else str(n)
+    number = SMALL[n] if 0 <= n < len(SMALL) else integer(n)
     return f"{number} {noun if n == 1 or not noun else plural or noun + 's'}".strip()
 
 

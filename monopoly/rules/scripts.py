@@ -8,7 +8,6 @@ import math
 from collections.abc import Mapping
 from dataclasses import replace
 from fractions import Fraction
-from functools import cached_property
 from itertools import product
 
 from ..board import Board, Card
@@ -18,29 +17,14 @@ from ..errors import InputError, brief, within
 from ..limits import MAX_SCRIPTS
 
 Script = tuple[Card, ...]
+Answer = tuple[tuple[Script, Fraction], ...]
 CERTAIN = Fraction(1)
-
-
-class Answer(tuple[tuple[Script, Fraction], ...]):
-    """It keeps its hash, since a long answer may be looked up for thousands of cases."""
-
-    def __hash__(self) -> int:
-        return self._hash
-
-    def __reduce__(self) -> tuple[type, tuple[object]]:
-        return Answer, (tuple(self),)  # without the hash, which another process would not share
-
-    @cached_property
-    def _hash(self) -> int:
-        return super().__hash__()
-
-
-USUAL = Answer([((), CERTAIN)])
+USUAL: Answer = (((), CERTAIN),)
 
 
 def of_move(board: Board, given: object) -> Answer:
     """From a card, a list of moves, or a choice among those."""
-    return Answer((_landing_once(script), chance) for script, chance in _scripts(board, given))
+    return tuple((_landing_once(script), chance) for script, chance in _scripts(board, given))
 
 
 def of_land(board: Board, given: object) -> Answer:
@@ -48,7 +32,7 @@ def of_land(board: Board, given: object) -> Answer:
     if given is None:
         return USUAL
     if isinstance(given, Card):
-        return Answer([((_checked(board, _without_zero(given)),), CERTAIN)])
+        return _certain(_checked(board, _without_zero(given)))
     if isinstance(given, Mapping):
         return _mixed([(of_land(board, option), chance) for option, chance in _chances(given)])
     raise InputError(
@@ -59,7 +43,7 @@ def of_land(board: Board, given: object) -> Answer:
 
 def _scripts(board: Board, given: object) -> Answer:
     if isinstance(given, Card):
-        return Answer([((_checked(board, given),), CERTAIN)])
+        return _certain(_checked(board, given))
     if isinstance(given, Mapping):
         return _mixed([(_scripts(board, option), chance) for option, chance in _chances(given)])
     if not isinstance(given, list | tuple) or not given:
@@ -69,7 +53,12 @@ def _scripts(board: Board, given: object) -> Answer:
         )
     moves = [_scripts(board, move) for move in given]
     within("routes (ways to choose)", math.prod(map(len, moves)), MAX_SCRIPTS)
-    return Answer(_joined(choices) for choices in product(*moves))
+    return tuple(_joined(choices) for choices in product(*moves))
+
+
+def _certain(card: Card) -> Answer:
+    script = (card,)
+    return ((script, CERTAIN),)
 
 
 def _landing_once(script: Script) -> Script:
@@ -120,7 +109,7 @@ def _mixed(options: list[tuple[Answer, Fraction]]) -> Answer:
         for script, share in answer:
             chances[script] = chance * share + chances.get(script, 0)
     within("routes (ways to choose)", len(chances), MAX_SCRIPTS)
-    return Answer(chances.items())
+    return tuple(chances.items())
 
 
 def _joined(choices: tuple[tuple[Script, Fraction], ...]) -> tuple[Script, Fraction]:

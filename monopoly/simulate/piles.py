@@ -11,6 +11,9 @@ from .._support.compiled import step
 from .._support.records import Record, blanks
 from .._support.streams import Stream, random_below
 from ..board import Board
+from ..errors import InputError
+
+NO_CARD = -1  # what a pile gives when it has only jail cards, and all of them are held
 
 
 class Pile(Record):
@@ -41,15 +44,22 @@ class Piles(NamedTuple):
 
 def piles_of(board: Board, real: bool, players: int) -> Piles:
     """Room for the cards of one game. `shuffle` fills it."""
+    for name, deck in board.decks.items():
+        can_run_out = real and board.jail is not None and all(card.jail_free for card in deck)
+        if can_run_out and any(card.moves for card in deck):
+            raise InputError(
+                f"decks.{name}: its pile can run out, as it has only jail cards, so none of them "
+                'may move the piece. Add another card, or pass decks="reshuffled"'
+            )
     decks = [[card for card in deck for _ in range(card.copies)] for deck in board.decks.values()]
     piles = blanks(Pile, len(decks))
     piles["full"] = [len(cards) for cards in decks]
     is_jail_card = np.zeros((len(decks), piles["full"].max(initial=1)), bool)
     text = np.zeros(is_jail_card.shape, np.uint32)
-    for deck, cards in enumerate(decks):
+    for number, cards in enumerate(decks):
         different = {card: k for k, card in enumerate(dict.fromkeys(cards))}
-        text[deck, : len(cards)] = [different[card] for card in cards]
-        is_jail_card[deck, : len(cards)] = [card.jail_free for card in cards]
+        text[number, : len(cards)] = [different[card] for card in cards]
+        is_jail_card[number, : len(cards)] = [card.jail_free for card in cards]
     return Piles(
         real,
         piles,
@@ -84,8 +94,8 @@ def draw_card(cards: Piles, deck: int, seat: int, stream: Stream) -> int:
     pile: Pile = cards.piles[deck]
     if not cards.real:
         card = random_below(stream, pile.full)
-    elif pile.remaining == 0:  # the deck has only jail cards, and there is none left to keep
-        return cards.text[deck, 0]
+    elif pile.remaining == 0:
+        return NO_CARD
     else:
         card = int(cards.order[deck, pile.top])
         pile.top = _round_the_ring(pile, pile.top + 1)
@@ -94,7 +104,7 @@ def draw_card(cards: Piles, deck: int, seat: int, stream: Stream) -> int:
         _hold(cards, seat, deck, card)
     elif cards.real:
         _put_under(cards, deck, card)
-    return cards.text[deck, card]
+    return int(cards.text[deck, card])
 
 
 @step

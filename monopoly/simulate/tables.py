@@ -41,6 +41,7 @@ class Node(Record):
     kind: Index
     number: Index
     first_child: Index  # the others follow it
+    step: Index  # of a landing, at which it forks
 
 
 class Tables(NamedTuple):
@@ -96,14 +97,15 @@ def _grow_trees(board: Board, lists: list[list[Landing]], chances: list[list[flo
         branches = [options[step] for step in options if not (step and step.is_draw)]
         if not branches:
             square = board.squares[landings[ways[0]].steps[depth].square]
-            nodes.append((Kind.DRAW, list(board.decks).index(str(square.deck)), len(waiting)))
+            deck = list(board.decks).index(str(square.deck))
+            nodes.append((Kind.DRAW, deck, len(waiting), depth))
             waiting += [(branch, depth + 1) for branch in options.values()]
         elif len(options) > 1:
             branches += [drawn] if drawn else []  # to draw at all is one option of the choice
             weights = np.array([sum(landings[way].chance for way in each) for each in branches])
-            nodes.append((Kind.CHOICE, len(chances), len(waiting)))
+            nodes.append((Kind.CHOICE, len(chances), len(waiting), depth))
             chances.append(list(map(float, weights / weights.sum())))
             waiting += [(branch, depth) for branch in branches]
         else:
-            nodes.append((Kind.LEAF, ways[0], 0))
+            nodes.append((Kind.LEAF, ways[0], 0, depth))
     return np.array(nodes, layout(Node))

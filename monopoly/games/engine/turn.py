@@ -50,14 +50,16 @@ def roll_once(game: GameState, equipment: Equipment, player: PlayerState) -> Non
 
     dice = equipment.totals[throw]
     terms = rent.by_dice_alone(dice)
+    skipped = roll.skipped
     for k in range(equipment.first_step[roll.landing], equipment.first_step[roll.landing + 1]):
         number = equipment.landings[k]
         next_step: StepMoney = equipment.steps[number]
-        if next_step.has_card:
+        if not next_step.has_card:
+            land(game, player, next_step.square, terms)
+        elif not skipped & 1:
             _follow_card(game, player, next_step, number)
             terms = _terms_of_card(game, equipment, next_step, dice)
-        else:
-            land(game, player, next_step.square, terms)
+        skipped >>= 1
         if not can_play_on(game, player):
             return
 
