@@ -173,9 +173,17 @@ def manage(game: GameState, player: PlayerState) -> None:
         _build(game, player)
         if not _is_saving_up(game, player):
             _lift_mortgages(game, player)
-    elif spare_cash(game, player) >= 0:
+    elif _could_spend(game, player):
         _lift_mortgages(game, player)
         _build(game, player)
+
+
+@step
+def _could_spend(game: GameState, player: PlayerState) -> bool:
+    """A quick look, which in most turns shows that there is nothing to lift or build."""
+    can_lift = sets.overlap(player.deeds, game.mortgaged)
+    can_build = sets.overlap(player.deeds, game.buildable)
+    return (can_lift or can_build) and spare_cash(game, player) >= 0
 
 
 @large_step
