@@ -20,7 +20,8 @@ def advance(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np
     """x P^n, and the sum of x P^k over k = 1..n.
 
     Single steps are taken while they cost less than squaring the matrix would. Both ways stop as
-    soon as the distribution has arrived at its limit.
+    soon as the distribution has arrived at its limit. For a few steps we do not look for the limit,
+    since solving for it would cost more than they do.
     """
     total = np.zeros(chain.size)
     affordable = _affordable_steps(chain, n)

@@ -45,8 +45,9 @@ class Position:
         for seat in self.seats:
             expect("seats: each", seat, Seat)
         whole("seats: their number", len(self.seats), 2, MAX_PLAYERS)
-        vars(self).update(seats=tuple(self.seats), pot=money("pot", self.pot))
-        vars(self).update(uneven=flag("uneven", self.uneven))
+        vars(self).update(
+            seats=tuple(self.seats), pot=money("pot", self.pot), uneven=flag("uneven", self.uneven)
+        )
         names = [seat.name.casefold() for seat in self.seats if seat.name]
         if len(set(names)) < len(names) or all(seat.out for seat in self.seats):
             raise InputError("seats: their names must differ, and somebody must still be in")

@@ -19,7 +19,8 @@ def tiers(series: pd.Series, top: int | None = None) -> list[list[str]]:
     scale = series.abs().max() or 1
     ordered = order(series)
     every = [list(tier) for _, tier in groupby(ordered, lambda s: round(series[s] / scale, 12))]
-    return [tier for tier in every if tier[0] in ordered[:top]]
+    first = set(ordered[:top])
+    return [tier for tier in every if tier[0] in first]
 
 
 def leaders(model: Model, series: pd.Series, top: int = 3) -> str:
