@@ -13,7 +13,7 @@ import numpy as np
 from . import classroom, looks
 from ._support.text import PathLike
 from .chain import Chain
-from .chain.matrix_file import CORNERS
+from .chain.reading.matrix_file import CORNERS
 from .errors import InputError, choice, expect, within
 from .io.files import write_bytes
 from .io.tables import protect

@@ -422,8 +422,8 @@ def _read_table(
 ) -> Parts:
     """A table's squares, as yet with no decks."""
     from ..io.tables import read_tables
-    from . import table_file
-    from .columns import find
+    from .reading import table_file
+    from .reading.columns import find
 
     expect("columns", columns or {}, Mapping)
     expect("kinds", kinds or {}, Mapping)
@@ -433,7 +433,7 @@ def _read_table(
 
 
 def _with_decks(board: Parts, edition: str) -> Parts:
-    from . import table_file
+    from .reading import table_file
 
     return table_file.with_decks(board, _parts(_read_edition(edition)))
 

@@ -103,7 +103,7 @@ class Chain:
         Fraction(3, 20)
         """
         from ..io import files, tables
-        from . import matrix_file
+        from .reading import matrix_file
 
         with files.naming(path):
             frame, by_its_corner = matrix_file.read(tables.read_tables(path, encoding)[0])

@@ -15,7 +15,7 @@ from scipy import sparse
 from .._support.text import parse_number
 from ..errors import InputError, brief, choice, flag, within
 from ..limits import MAX_STATES
-from . import frames
+from .reading import frames
 
 ExactRows = list[dict[int, Fraction]]
 TOLERANCE = 1e-9

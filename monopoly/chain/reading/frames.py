@@ -5,8 +5,8 @@ import re
 import numpy as np
 import pandas as pd
 
-from .._support.text import keyword, parse_number
-from ..errors import InputError
+from ..._support.text import keyword, parse_number
+from ...errors import InputError
 
 TOTALS = re.compile("(grand|row|column)?(all|sum|totals?)")  # as a keyword
 

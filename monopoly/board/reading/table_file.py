@@ -6,14 +6,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
-from .._support.text import keyword, parse_number, words
-from ..errors import InputError, unknown, whole, within
-from ..io.files import naming
-from ..limits import MAX_SQUARES
-from . import names
+from ..._support.text import keyword, parse_number, words
+from ...errors import InputError, unknown, whole, within
+from ...io.files import naming
+from ...limits import MAX_SQUARES
+from .. import names
+from ..parts import Parts, Placed, in_order
+from ..pieces import FIELDS_OF_KIND, KINDS, SPELLINGS, Card, Square
 from .columns import HEADINGS, NOTHING, Sheet
-from .parts import Parts, Placed, in_order
-from .pieces import FIELDS_OF_KIND, KINDS, SPELLINGS, Card, Square
 
 DECKS = {"chance": "chance", "chest": "chest", "communitychest": "chest", "community": "chest"}
 KIND_WORDS = SPELLINGS | DECKS

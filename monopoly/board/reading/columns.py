@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from difflib import get_close_matches
 from typing import NamedTuple
 
-from .._support.text import keyword
-from ..errors import InputError, unknown
-from ..io.tables import Row, Table
+from ..._support.text import keyword
+from ...errors import InputError, unknown
+from ...io.tables import Row, Table
 
 HEADINGS = {  # each column, and what else people call it, as keywords
     "position": "pos index no id order squarenumber spacenumber",

@@ -6,9 +6,9 @@ from fractions import Fraction
 
 import pandas as pd
 
-from .._support.text import keyword, parse_number, words
-from ..errors import InputError
-from ..io.tables import COMMENT, Row, Table
+from ..._support.text import keyword, parse_number, words
+from ...errors import InputError
+from ...io.tables import COMMENT, Row, Table
 
 CORNERS = {"rows": "from \\ to", "columns": "to \\ from"}
 SOURCES = {"from", "source", "src", "current", "before"}

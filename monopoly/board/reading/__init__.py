@@ -1,0 +1,1 @@
+"""From a table of squares to the parts of a board. docs/boards.md states the rules."""
