@@ -3,6 +3,7 @@
 import csv
 import io
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from datetime import datetime
 from pathlib import Path
@@ -13,10 +14,9 @@ import numpy as np
 from . import classroom, looks
 from ._support.text import PathLike
 from .chain import Chain
-from .chain.reading.matrix_file import CORNERS
 from .errors import InputError, choice, expect, within
 from .io.files import write_bytes
-from .io.tables import protect
+from .io.tables import CORNERS, protect
 from .limits import MAX_EXPORTED_STATES
 from .model import Model
 
@@ -32,9 +32,7 @@ def write_matrix(
     True
     """
     expect("chain (try model.chain())", chain, Chain)
-    if _is_workbook(path):
-        for label in (str(s) for s in chain.states if re.search("[\0-\b\v\f\x0e-\x1f]", str(s))):
-            raise InputError(f"{path}: a workbook cannot hold the control character in {label!r}")
+    _check_labels([str(state) for state in chain.states], path)
     return write_rows(_rows(chain, exact, by), path, overwrite, "Matrix")
 
 
@@ -74,6 +72,16 @@ def write_classroom(
 
 def _is_workbook(path: PathLike) -> bool:
     return choice(f"{path}: the ending", Path(path).suffix, [".csv", ".xlsx"]) == ".xlsx"
+
+
+def _check_labels(labels: list[str], path: PathLike) -> None:
+    """Refuse what the file could not give back."""
+    forbidden = "[\0-\b\v-\x1f]" if _is_workbook(path) else "\0"
+    for label, uses in Counter(labels).items():
+        if re.search(forbidden, label):
+            raise InputError(f"{path}: this file cannot hold the control character in {label!r}")
+        if uses > 1:
+            raise InputError(f"{path}: labels are written as text, and two would be {label!r}")
 
 
 def _rows(chain: Chain, exact: bool, by: str) -> Iterator[list[Any]]:

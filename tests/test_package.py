@@ -63,7 +63,7 @@ def test_parts_load_on_first_use():
         import sys, monopoly.cli, monopoly as mp
         assert "numpy" not in sys.modules and not hasattr(mp, "nothing")
         assert mp.Model().steady_state().size == 40 and callable(mp.Chain.read)
-        assert not {"numba", "matplotlib", "clevercsv", "monopoly.io.tables"} & set(sys.modules)
+        assert not {"numba", "matplotlib", "bs4", "monopoly.io.tables"} & set(sys.modules)
         from monopoly import *
         assert set(mp.__all__) <= set(dir()) & set(dir(mp))
     """

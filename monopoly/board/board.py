@@ -402,12 +402,12 @@ def _read_toml(text: str, folder: Path) -> Parts:
     from ..io.files import naming
     from . import toml_file
 
-    def find_base(base: str) -> Parts:
+    def find_base(base: str, columns: Mapping[str, Any], kinds: Mapping[str, str]) -> Parts:
         if not Path(base).suffix:
             edition = _edition("base (an edition, or a table of squares)", base)
             return _parts(edition)._replace(name=f"{edition.name}, changed")
         with naming(f"base: {base}"):
-            return _read_table(folder / base, "us")._replace(name=Path(base).stem)
+            return _read_table(folder / base, "us", columns, kinds)._replace(name=Path(base).stem)
 
     board, base = toml_file.read(text, find_base)
     return _with_decks(board, "us") if Path(base).suffix else board
@@ -416,19 +416,19 @@ def _read_toml(text: str, folder: Path) -> Parts:
 def _read_table(
     path: PathLike,
     edition: str,
-    columns: Mapping[str, str | None] | None = None,
-    kinds: Mapping[str, str] | None = None,
+    columns: Mapping[str, Any] | None,
+    kinds: Mapping[str, str] | None,
     encoding: str | None = None,
 ) -> Parts:
     """A table's squares, as yet with no decks."""
-    from ..io.tables import read_tables
     from .reading import table_file
-    from .reading.columns import find
+    from .reading.doubts import Explained
 
     expect("columns", columns or {}, Mapping)
     expect("kinds", kinds or {}, Mapping)
-    sheet = find(read_tables(path, encoding), edition, columns or {})
-    board = table_file.read(sheet, _parts(_read_edition(edition)), kinds or {})
+    meanings = {word: None if each is False else each for word, each in (columns or {}).items()}
+    explained = Explained(Path(str(path)).name, meanings, kinds or {})
+    board = table_file.read(path, encoding, explained, edition, _parts(_read_edition(edition)))
     return board._replace(name=f"Custom board ({edition} decks)")
 
 

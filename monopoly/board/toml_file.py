@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import fields
+from pathlib import Path
 from typing import Any, TypeVar
 
 import tomlkit
@@ -14,13 +15,19 @@ from .parts import Parts, Placed, in_order
 from .pieces import Card, Square, stated
 
 Piece = TypeVar("Piece", Square, Card)
+FindBase = Callable[[str, Any, Any], Parts]  # from its name, `columns` and `kinds`
 
 
-def read(text: str, find_base: Callable[[str], Parts]) -> tuple[Parts, str]:
+def read(text: str, find_base: FindBase) -> tuple[Parts, str]:
     """The board, and the name of its base, if it has one. `find_base` gives that board."""
-    document = toml.as_table("", toml.parse(text), [*Parts._fields, "base"])
+    document = toml.as_table("", toml.parse(text), [*Parts._fields, "base", "columns", "kinds"])
     base_name = str(document.pop("base", ""))
-    base = find_base(base_name) if base_name else Parts()
+    for key in ("columns", "kinds"):
+        if key in document and not Path(base_name).suffix:
+            raise InputError(f"{key}: explains a table of squares, so `base` must name one")
+    columns = document.pop("columns", {})
+    kinds = document.pop("kinds", {})
+    base = find_base(base_name, columns, kinds) if base_name else Parts()
     placed = _squares(toml.as_list("squares", document.pop("squares", [])), base.squares)
     squares = in_order(placed)
     counts_from_one = all(each.position > 0 for each in placed)

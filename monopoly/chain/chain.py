@@ -102,12 +102,12 @@ class Chain:
         >>> mp.Chain.read("weather.csv").fractions().loc["wet", "dry"]
         Fraction(3, 20)
         """
-        from ..io import files, tables
+        from ..io.files import naming
         from .reading import matrix_file
 
-        with files.naming(path):
-            frame, by_its_corner = matrix_file.read(tables.read_tables(path, encoding)[0])
-            return cls(frame, None, by or by_its_corner, normalize, pair, totals)
+        with naming(path):
+            found = matrix_file.read(path, encoding, pair, totals)
+            return cls(found.frame, None, by or found.by, normalize, found.pair, found.totals)
 
     @classmethod
     def from_rule(cls, start: Hashable, step: Callable[[Any], Any]) -> "Chain":

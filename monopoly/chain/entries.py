@@ -41,6 +41,8 @@ def check(
     matrix: Any, states: Any, by: str | None, normalize: bool, pair: str | None, totals: bool | None
 ) -> tuple[sparse.csr_array, pd.Index, ExactRows | None]:
     """The valid matrix, its labels, and its rows as fractions if they were given so."""
+    if by is None and isinstance(matrix, pd.DataFrame) and frames.is_by_columns(matrix):
+        by = "columns"
     stated = by is not None
     by = choice("by", "rows" if by is None else by, ["rows", "columns"])
     pair = None if pair is None else choice("pair", pair, ["name", "position"])
@@ -262,5 +264,8 @@ def _check_sums(
     if np.isinf(sums[i]):
         raise InputError(f"{message}; its entries are too large to add up")
     if sums[i] == 0:
-        raise InputError(f"{message}; a state that is never left needs 1 on the diagonal")
+        raise InputError(
+            f"matrix: {by[:-1]} {labels.tolist()[i]!r} is blank or all zeros, so it sums to 0; "
+            "a state that is never left needs 1 on the diagonal"
+        )
     raise InputError(f"{message}; correct it, or pass normalize=True to rescale all {by}")

@@ -115,7 +115,7 @@ def _one_by_one(words: list[str]) -> list[str]:
 
 
 def main(argv: list[str] | None = None) -> int:
-    """Run a command. Bad input gives one line on standard error, and status 2."""
+    """Run a command. Bad input gives a message on standard error, and status 2."""
     if isinstance(sys.stdout, io.TextIOWrapper):  # whose encoding may lack a letter of some name
         sys.stdout.reconfigure(errors="backslashreplace")
     try:
@@ -124,7 +124,7 @@ def main(argv: list[str] | None = None) -> int:
             args = _parser().parse_args(_one_by_one(sys.argv[1:] if argv is None else argv))
             resolve_name(args.run)(args)
     except (InputError, OSError) as error:
-        print("monopoly:", *str(error).splitlines(), file=sys.stderr)
+        print(f"monopoly: {error}", file=sys.stderr)
         return 2
     except ModuleNotFoundError as error:
         print(f"monopoly: needs {error.name}: install the package with [report]", file=sys.stderr)

@@ -183,7 +183,19 @@ def _read_seat(number: int, table: object) -> Seat:
         given = toml.as_table("", table, [*(field.name for field in fields(Seat)), "misses"])
         if "cash" not in given and not given.get("out"):
             raise InputError("cash: is missing")
+        if _is_list_of_pairs(given.get("owns")):
+            given["owns"] = dict(given["owns"])
         return Seat(**given)
+
+
+def _is_list_of_pairs(owns: object) -> bool:
+    """A key in TOML is text, so deeds that go by their positions are written [[39, 2], ...]."""
+    if not isinstance(owns, list):
+        return False
+    return all(
+        isinstance(pair, list) and len(pair) == 2 and isinstance(pair[0], str | int)
+        for pair in owns
+    )
 
 
 def _written_seat(seat: Seat) -> dict[str, Any]:
@@ -192,8 +204,10 @@ def _written_seat(seat: Seat) -> dict[str, Any]:
     for field in fields(seat):
         if getattr(seat, field.name) != getattr(Seat(), field.name):
             table[field.name] = getattr(seat, field.name)
-    if seat.owns:
-        table["owns"] = toml.one_line({str(name): level for name, level in seat.owns.items()})
+    if not all(isinstance(name, str) for name in seat.owns):
+        table["owns"] = [list(pair) for pair in seat.owns.items()]
+    elif seat.owns:
+        table["owns"] = toml.one_line(seat.owns)
     if isinstance(seat.square, State):
         table["square"] = seat.square.square
         if seat.square.attempts is not None:

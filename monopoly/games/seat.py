@@ -51,11 +51,14 @@ class Seat:
             vars(self).update(
                 square=State("In Jail" if square is None else square, attempts=attempts)
             )
+        if isinstance(self.square, State) and self.square == State(self.square.square):
+            vars(self).update(square=self.square.square)
         if isinstance(self.square, Integral):
             vars(self).update(square=int(self.square))
         owns = self.owns
         if not isinstance(owns, Mapping):
             owns = dict.fromkeys(listed_names("owns", owns), 0)
+        owns = dict(zip(listed_names("owns", list(owns)), owns.values(), strict=True))
         vars(self).update(
             cash=money("cash", self.cash),
             owns=immutabledict({name: _buildings(name, level) for name, level in owns.items()}),

@@ -1,20 +1,19 @@
 """Reading and writing whole files, without losing anything of the user's."""
 
-import math
 import os
-import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
-from charset_normalizer import from_bytes
+from bs4 import UnicodeDammit
 
 from .._support.text import PathLike
 from ..errors import InputError, within
 from ..limits import MAX_FILE_BYTES
 
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+ENCODINGS = ("utf-8", "utf-16le", "utf-16be", "cp1252")  # as UnicodeDammit names them
+MARKS = "\ufeff\x1a"  # a byte-order mark, and the end-of-file mark of DOS
 
 
 def read_bytes(path: PathLike) -> bytes:
@@ -30,13 +29,22 @@ def read_bytes(path: PathLike) -> bytes:
 
 
 def decode(data: bytes, encoding: str | None = None) -> str:
-    """The text, with plain line ends. Without an `encoding`, it is in one of ENCODINGS."""
-    allowed = ENCODINGS if encoding is None else [str(encoding)]
-    text = from_bytes(data, cp_isolation=allowed, threshold=math.inf).best()
-    if text is None:
-        tried = encoding or "UTF-8, UTF-16 or Windows-1252"
-        raise InputError(f'is not text in {tried}; name its encoding, as in encoding="mac_roman"')
-    return re.sub("\r\n?", "\n", str(text).strip("\ufeff\x1a"))
+    """The text, in the `encoding` given. Without one, it must be in one of ENCODINGS."""
+    if not data:
+        raise InputError("the file is empty")
+    if encoding is not None:
+        try:
+            return data.decode(str(encoding)).strip(MARKS)
+        except (LookupError, ValueError):
+            raise InputError(f"is not text in {encoding}") from None
+    found = UnicodeDammit(data, user_encodings=["utf-8", "cp1252"])
+    text = found.unicode_markup or ""
+    is_known = found.original_encoding in ENCODINGS and not found.contains_replacement_characters
+    if not is_known or "\0" in text:
+        raise InputError(
+            "is not text in UTF-8, UTF-16 with a byte-order mark, or Windows-1252; save it as UTF-8"
+        )
+    return text.strip(MARKS)
 
 
 @contextmanager

@@ -1,5 +1,6 @@
 """TOML files, with errors that name the place."""
 
+import re
 import tomllib
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -31,7 +32,7 @@ def as_table(place: str, table: object, keys: Iterable[str] = ()) -> dict[str, A
 
 def parse(text: str) -> dict[str, Any]:
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(re.sub("\r\n?", "\n", text))
     except (ValueError, RecursionError) as error:
         raise InputError(f"not valid TOML: {error}") from None
 

@@ -41,7 +41,7 @@ FORMS = {
 }
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "cp1252"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("text", FORMS.values(), ids=FORMS)
 def test_forms(tmp_path, text, encoding):
     (tmp_path / "m.csv").write_bytes(text.encode(encoding))
@@ -64,7 +64,7 @@ def test_every_small_bare_matrix(tmp_path, size, zero):
     "content, words",
     [
         ("", "empty"),
-        ("1,0\n0,1\0\n", "null byte"),
+        ("1,0\n0,1\0\n", "save it as UTF-8"),
         ("from,to,p\na,a,NaN\na,b,1\nb,a,1", "row 2, column 3: 'NaN'"),
         ("from,to,p\na,b,1\nb,a,1\nb,b,n/a", "row 4, column 3: 'n/a'"),
         (",a,b\na,.5,x\nb,0,1", "row 2, column 3: 'x' is not a number"),

@@ -201,3 +201,94 @@ def test_states_for_a_labelled_frame(kind):
     frame = pd.DataFrame(P, ["a", "b"], ["a", "b"])
     assert mp.Chain(frame, kind(["b", "a"])).steady_state()[["a", "b"]].tolist() == THIRDS
     assert mp.Chain(frame, kind(["y", "x"])).steady_state()[["y", "x"]].tolist() == THIRDS
+
+
+WEATHER = {"dry": [0.8, 0.2], "wet": [0.5, 0.5]}
+COUNTS = {"normalize": True}
+NAMED_COUNTS = {"normalize": True, "pair": "name"}
+
+
+@pytest.mark.parametrize(
+    "text, options, rows",
+    [
+        ("utf8_greek_label.csv", {}, {"α": [0.8, 0.2], "rest": [0.5, 0.5]}),
+        (
+            "fractions_under_a_title.csv",
+            {},
+            {0: [1 / 2, 1 / 3, 1 / 6], 1: [1 / 3] * 3, 2: [0.25, 0.25, 0.5]},
+        ),
+        ("counts_under_numbers.csv", COUNTS, {"1": [0.15, 0.85], "2": [0.25, 0.75]}),
+        (
+            "numbered_states_one_never_left.csv",
+            NAMED_COUNTS,
+            {"1": [0.5, 0.3, 0.2], "2": [0.1, 0.8, 0.1], "3": [0, 0, 1]},
+        ),
+        (
+            "numbered_states_shifted.csv",
+            NAMED_COUNTS,
+            {"1": [0, 0.5, 0.3, 0.2], "2": [0, 0.1, 0.8, 0.1], "3": [0, 0, 0.5, 0.5]}
+            | {"4": [0, 0, 0, 1]},
+        ),
+        ("moves_previous_current.csv", COUNTS, WEATHER),
+        ("moves_numbered_3_rows.csv", COUNTS, {"1": [0, 1], "2": [0.75, 0.25]}),
+        ("moves_numbered_4_rows.csv", {}, {"0": [0.8, 0.2], "1": [0.5, 0.5]}),
+        ("moves_first_blank.csv", {}, {"dry": [0, 1], "wet": [0.5, 0.5]}),
+        ("totals_first.csv", COUNTS, {"dry": [0.9, 0.1], "wet": [0.15, 0.85]}),
+        ("totals_first.csv", COUNTS | {"totals": True}, {"dry": [0.9, 0.1], "wet": [0.15, 0.85]}),
+        ("from_to_prefixes.csv", {}, {"Dry": [0.8, 0.2], "Wet": [0.5, 0.5]}),
+        (",to wet,to dry\nfrom dry,.2,.8\nfrom wet,.5,.5\n", {}, WEATHER),
+        (",from dry,from wet\nto dry,8,5\nto wet,2,5\n", COUNTS, WEATHER),
+        (",wet (t+1),dry (t+1)\ndry (t),.2,.8\nwet (t),.5,.5\n", {}, WEATHER),
+        ("from,to,n,p\ndry,dry,8,.8\ndry,wet,2,.2\nwet,dry,5,.5\nwet,wet,5,.5\n", COUNTS, WEATHER),
+        ("sep=,\n,a;b,c;d\na;b,1,0\nc;d,0,1\n", {}, {"a;b": [1, 0], "c;d": [0, 1]}),
+        (
+            "entrance_and_exit.csv",
+            {"pair": "name"},
+            {"bread": [0.7, 0, 0.1, 0.2], "door": [0.6, 0, 0.4, 0], "milk": [0.1, 0, 0.4, 0.5]}
+            | {"exit": [0, 0, 0, 1]},
+        ),
+        (
+            "moves_with_an_end.csv",
+            {"pair": "name"},
+            {"browse": [0, 0.5, 0.5], "basket": [0.3, 0, 0.7], "paid": [0, 0, 1]},
+        ),
+        (
+            "blank_last_row.csv",
+            {"pair": "name"},
+            {"Start": [0, 0.6, 0.4], "Mid": [0, 0.5, 0.5], "End": [0, 0, 1]},
+        ),
+        (
+            ",none,some,all\nnone,5,3,2\nsome,1,7,2\n",
+            NAMED_COUNTS,
+            {"none": [0.5, 0.3, 0.2], "some": [0.1, 0.7, 0.2], "all": [0, 0, 1]},
+        ),
+    ],
+)
+def test_tables_that_once_went_wrong(file, text, options, rows):
+    chain = mp.Chain.read(file(text), **options)
+    assert list(chain.states) == list(rows)
+    assert chain.matrix.to_numpy() == approx(np.array(list(rows.values())))
+
+
+@pytest.mark.parametrize(
+    "text, says, never",
+    [
+        ("moves_mixed_case.csv", "'dry' and 'Dry'", "pair="),
+        ("moves_total_before_count.csv", "'count_total' and 'count'", "pair="),
+        ("blank_last_row.csv", "row 'End' is blank", "pair="),
+        ("entrance_and_exit.csv", 'pair="name"', "position"),
+        ("moves_with_an_end.csv", 'pair="name"', "position"),
+        ("numbered_states_shifted.csv", 'labels or counts.*pair="name"', "position"),
+        ("numbered_states_one_never_left.csv", 'labels or counts.*pair="name"', "position"),
+        (",5,3\n5,,4\n3,4,\n", "labels or counts", "position"),
+        (",a,bus\na,.5,.5\nbuss,0,1\n", "spell them alike", "pair="),
+        ("Zone,H,W\nWood,.25,.75\nHeath,.5,.5\n", "same label", "pair="),
+        (",n,a,b\nn,40,21,19\na,20,18,2\nb,20,3,17\n", "call it Total", "totals=True"),
+        (",a,b\na,8,2\nb,5,5\nSmith, 2019\n", "'Smith' could be a state.* or a note", "pair="),
+        ("last,current,n\na,b,1\nb,a,2\n", "call those columns from and to", "pair="),
+    ],
+)
+def test_advice_is_right(file, text, says, never):
+    with pytest.raises(mp.InputError, match=says) as refusal:
+        mp.Chain.read(file(text), normalize=True)
+    assert never not in str(refusal.value)

@@ -2,41 +2,49 @@
 
 import re
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
+from itertools import pairwise
 from typing import Any
 
-from ..._support.text import keyword, parse_number, words
-from ...errors import InputError, unknown, whole, within
+from ..._support.text import PathLike, keyword, parse_number
+from ...errors import InputError, whole, within
 from ...io.files import naming
+from ...io.tables import read_tables
 from ...limits import MAX_SQUARES
 from .. import names
 from ..parts import Parts, Placed, in_order
-from ..pieces import FIELDS_OF_KIND, KINDS, SPELLINGS, Card, Square
-from .columns import HEADINGS, NOTHING, Sheet
+from ..pieces import FIELDS_OF_KIND, SPELLINGS, Card, Square
+from . import columns, doubts, kinds
+from .columns import NOTHING, Sheet
+from .doubts import Explained
+from .headings import RENTS
+from .kinds import DECKS
 
-DECKS = {"chance": "chance", "chest": "chest", "communitychest": "chest", "community": "chest"}
-KIND_WORDS = SPELLINGS | DECKS
-RENTS = [column for column in HEADINGS if column.startswith("rent")]
 
-
-def read(sheet: Sheet, edition: Parts, kinds: Mapping[str, str]) -> Parts:
-    """The table's squares, with the edition's money and no decks. `kinds` explains its words."""
+def read(
+    path: PathLike, encoding: str | None, explained: Explained, edition_name: str, edition: Parts
+) -> Parts:
+    """The table's squares, with the edition's money and no decks."""
+    tables = read_tables(path, encoding, columns.sample)
+    sheet = columns.find(tables, edition_name, explained.columns)
     within("squares", len(sheet.rows), MAX_SQUARES)
-    explained = {keyword(word): str(kind) for word, kind in kinds.items()}
-    found = [_kind(explained.get(keyword(cell), cell)) for cell in sheet.known["kind"]]
-    while len(found) > 1 and not found[-1] and _is_note(sheet, len(found) - 1):
-        found.pop()
-    _refuse_doubts(sheet, found)
+    found = []
+    if "name" in sheet.known and "kind" in sheet.known:
+        found = kinds.find(sheet, explained.kinds)
+        while len(found) > 1 and not found[-1] and _is_note(sheet, len(found) - 1):
+            found.pop()
+        sheet = sheet.first_rows(len(found))
+    doubts.refuse(sheet, found, explained)
     placed = []
-    for k, (row, kind) in enumerate(zip(sheet.rows, found, strict=False)):
-        cells = {meaning: column[k] for meaning, column in sheet.known.items()}
+    for k, (row, kind) in enumerate(zip(sheet.rows, found, strict=True)):
+        cells = {meaning: column.cells[k] for meaning, column in sheet.known.items()}
         with naming(f"row {row.number}"):
             square = _square(cells, kind, sheet, edition)
             position = _position(cells["position"]) if "position" in cells else k
         placed.append(Placed(position, f"row {row.number} ({square.name!r})", square))
     _compare_names(placed)
-    signs = set(re.findall("[$£€¥₹]", " ".join([*sheet.head.cells, *sheet.known.get("price", [])])))
+    signs = set(re.findall("[$£€¥₹]", " ".join([*sheet.head.cells, *sheet.cells("price")])))
     currency = signs.pop() if len(signs) == 1 else edition.currency
     return edition._replace(squares=in_order(placed), decks={}, currency=currency)
 
@@ -52,43 +60,21 @@ def with_decks(board: Parts, edition: Parts) -> Parts:
     return board._replace(decks=decks | dict(board.decks))
 
 
-def _kind(cell: str) -> str:
-    """The one kind, or deck, that the longest known phrase in a cell names; or else nothing."""
-    parts = words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", cell))
-    for length in range(min(len(parts), 6), 0, -1):
-        phrases = ["".join(parts[k : k + length]) for k in range(len(parts) - length + 1)]
-        kinds = {KIND_WORDS[phrase] for phrase in phrases if phrase in KIND_WORDS}
-        if kinds := kinds - {"card"} or kinds:
-            return kinds.pop() if len(kinds) == 1 else ""
-    return ""
-
-
 def _is_note(sheet: Sheet, k: int) -> bool:
     """Whether a last row that names no kind is a total or a remark, and no faulty square."""
     first, *others = filter(None, sheet.rows[k].cells)
-    stands_apart = sheet.rows[k].number > sheet.rows[k - 1].number + 1
-    is_remark = stands_apart or ":" in first or len(first.split()) > 3
-    return keyword(first) in ("total", "sum") or (is_remark and len(others) < 2)
-
-
-def _refuse_doubts(sheet: Sheet, kinds: list[str]) -> None:
-    """Words that are no kind; and an unknown column that may hold the positions or the groups."""
-    strange = [k for k, kind in enumerate(kinds) if not kind]
-    if strange:
-        every = list(dict.fromkeys(sheet.known["kind"][k] for k in strange))
-        error = unknown(
-            f"row {sheet.rows[strange[0]].number}, kind", every[0], [*KINDS, *DECKS][:11]
-        )
-        raise InputError(f"{error} Say what {every!r:.300} mean, as in kinds={{word: 'street'}}")
-    for cells in sheet.others.values():
-        numbers = [parse_number(cell) or 0 for cell in cells[: len(kinds)]]
-        counting = [k + min(numbers, default=0) for k in range(len(kinds))]
-        reorders = min(counting, default=2) < 2 and sorted(numbers) == counting != numbers
-        if reorders and "position" not in sheet.known:
-            raise sheet.lacking("position")
-    can_build = "house" in sheet.known and kinds.count("street") > 1
-    if can_build and sheet.others and "group" not in sheet.known:
-        raise sheet.lacking("group")
+    if keyword(first) in ("total", "sum"):
+        return True
+    if sheet.separator == " " and len(sheet.rows[k].cells) != len(sheet.head.cells):
+        first, others = " ".join(sheet.rows[k].cells), []  # each word of a note is a cell
+    numbers = [cell for cell in [first, *others] if parse_number(cell) is not None]
+    if len(numbers) > 1 or first in numbers:
+        return False
+    if sheet.cells("kind")[k] in filter(None, sheet.cells("kind")[:k]):
+        return False
+    gaps = [below.number - above.number for above, below in pairwise(sheet.rows[: k + 1])]
+    stands_apart = max(gaps[-2:]) > min(gaps[:-1], default=1)
+    return ":" in first or (len(others) < 2 and (stands_apart or len(first.split()) > 3))
 
 
 def _compare_names(placed: list[Placed]) -> None:
@@ -132,10 +118,7 @@ def _square(cells: dict[str, str], word: str, sheet: Sheet, edition: Parts) -> S
     while rent and not rent[-1]:
         rent.pop()
     if None in rent:
-        column = RENTS[rent.index(None)]
-        if column not in cells:
-            raise sheet.lacking(column)
-        raise InputError(f"{column}: is blank, but a later rent is not")
+        raise InputError(f"{RENTS[rent.index(None)]}: is blank, but a later rent is not")
     usual = next((square.rent for square in edition.squares if square.kind == kind), ())
     deck = word if word in DECKS else cells.get("deck") or cells["name"]
     values: dict[str, Any] = {

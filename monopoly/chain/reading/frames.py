@@ -1,37 +1,43 @@
-"""From a labelled table to a square matrix: leaving out totals, and pairing rows with columns."""
+"""From a labelled table to a square matrix: pairing its rows with its columns."""
 
 import re
+from difflib import SequenceMatcher, get_close_matches
 
 import numpy as np
 import pandas as pd
 
 from ..._support.text import keyword, parse_number
 from ...errors import InputError
+from .direction import split_labels
+from .totals import without_last, without_named
 
-TOTALS = re.compile("(grand|row|column)?(all|sum|totals?)")  # as a keyword
+
+def is_by_columns(frame: pd.DataFrame) -> bool:
+    """Whether its rows have labels such as "to a", and its columns such as "from a"."""
+    rows, columns = (split_labels(list(map(str, side))) for side in (frame.index, frame.columns))
+    return rows is not None and columns is not None and rows[0] > columns[0]
 
 
 def square(
     frame: pd.DataFrame, by: str, pair: str | None, totals: bool | None
 ) -> tuple[np.ndarray, pd.Index]:
     """The entries, with the columns in the order of the rows, and the states."""
+    if frame.empty:
+        raise InputError("matrix: it has no entries")
     if totals:
-        frame = frame.iloc[: min(frame.shape) - (frame.shape[0] == frame.shape[1])]
-        frame = frame.iloc[:, : len(frame)]
+        frame = without_last(frame)
     elif totals is None:
-        frame = _without_totals(frame)
+        frame = without_named(frame)
+    if frame.shape[0] == frame.shape[1] and pair == "position":
+        return frame.to_numpy(), frame.columns if _is_default(frame.index) else frame.index
+    frame = _without_times(frame)
     values = frame.to_numpy()
     rows = frame.index
     columns = frame.columns
     names = _keys(rows)
     heads = _keys(columns)
-    for labels, keys in ((rows, names), (columns, heads)):
-        if "" in labels:
-            raise InputError("matrix: a row or column has no label; for totals, pass totals=True")
-        if keys.has_duplicates:
-            raise InputError(f"matrix: {labels[keys.duplicated()][0]!r} stands twice")
-    if len(rows) == len(columns) and pair == "position":
-        return values, columns if _is_default(rows) else rows
+    _check_labels(rows, names)
+    _check_labels(columns, heads)
     if set(names) == set(heads):
         if _is_default(columns):
             return values[names.get_indexer(heads)], columns
@@ -47,14 +53,72 @@ def square(
             f"matrix: {len(rows)} rows but {len(columns)} columns; it must be square. "
             "For a log of the states that were seen, use Chain.fit"
         )
-    if pair != "name":
-        lone = [*rows[~names.isin(heads)], *columns[~heads.isin(names)]]
-        raise InputError(
-            f"matrix: {lone!r:.200} have a row or a column, but not both. To pair rows and columns "
-            'in their order, pass pair="position". If these are states that are never entered, or '
-            'never left, pass pair="name"'
-        )
-    return _completed(frame, names, heads, by)
+    if pair == "name":
+        return _completed(frame, names, heads, by)
+    lone_rows = [str(label) for label in rows[~names.isin(heads)]]
+    lone_columns = [str(label) for label in columns[~heads.isin(names)]]
+    raise InputError(
+        f"matrix: {lone_rows + lone_columns!r:.200} have a row or a column, but not both. "
+        + _advice(lone_rows, lone_columns, are_unrelated)
+    )
+
+
+def _without_times(frame: pd.DataFrame) -> pd.DataFrame:
+    """Labels such as "from a" and "to a" are both the state a."""
+    rows, columns = (split_labels(list(map(str, side))) for side in (frame.index, frame.columns))
+    if not frame.index.intersection(frame.columns).empty:
+        return frame
+    if rows and (columns or set(rows[1]) == set(frame.columns)):
+        frame = frame.set_axis(rows[1], axis="index")
+    if columns and (rows or set(columns[1]) == set(frame.index)):
+        frame = frame.set_axis(columns[1], axis="columns")
+    return frame
+
+
+def _check_labels(labels: pd.Index, keys: pd.Index) -> None:
+    if "" in labels:
+        raise InputError("matrix: a row or column has no label; if it holds totals, call it Total")
+    if keys.has_duplicates:
+        raise InputError(f"matrix: {labels[keys.duplicated()][0]!r} stands twice")
+
+
+def _advice(rows: list[str], columns: list[str], are_unrelated: bool) -> str:
+    """What to do about the labels that stand on one side only. An argument must not do harm."""
+    rename = "Give each state the same label on both sides"
+    if are_unrelated:
+        if len(rows) == len(columns) and _are_in_one_order(rows, columns):
+            return (
+                f"If they stand in the same order, so that {rows[0]!r} is {columns[0]!r}, pass "
+                f'pair="position". If not: {rename.lower()}'
+            )
+        return rename
+    for row in rows:
+        for column in columns:
+            if _is_spelt_like(row, column):
+                return (
+                    f"If {row!r} and {column!r} are one state, spell them alike. If not, give "
+                    "each of them a row and a column"
+                )
+    return 'If these are states that are never entered, or never left, pass pair="name"'
+
+
+def _is_spelt_like(first: str, second: str) -> bool:
+    """As a slip or a short form is, but not as "state 1" is like "state 4"."""
+    short, long = sorted((keyword(first), keyword(second)), key=len)
+    if re.findall(r"\d+", short) != re.findall(r"\d+", long):
+        return False
+    return long.startswith(short) or bool(get_close_matches(short, [long], cutoff=0.75))
+
+
+def _are_in_one_order(rows: list[str], columns: list[str]) -> bool:
+    """False if some row's label is more like another column's than like its own."""
+    keys = [keyword(column) for column in columns]
+    for row, own in zip(map(keyword, rows[:50]), keys, strict=False):
+        likeness = [(key[:1] == row[:1], SequenceMatcher(None, row, key).ratio()) for key in keys]
+        is_initial, ratio = max(likeness)
+        if (is_initial or ratio > 0.5) and likeness[keys.index(own)] < max(likeness):
+            return False
+    return True
 
 
 def _is_default(labels: pd.Index) -> bool:
@@ -87,52 +151,3 @@ def _completed(
     stuck = np.flatnonzero(~keys.isin(names if by == "rows" else heads))
     full[stuck, stuck] = 1
     return full, pd.Index([*frame.index, *frame.columns[is_extra]], tupleize_cols=False)
-
-
-def _without_totals(frame: pd.DataFrame) -> pd.DataFrame:
-    """The table without a last row or column that is called Total, or the like.
-
-    If both sides have that label, it may be a state, so the numbers must bear it out.
-    """
-    values = _floats(frame)
-    sums_to_one = any(np.allclose(values.sum(axis), 1, 0.02) for axis in (0, 1))
-    if min(frame.shape) < 2 or (sums_to_one and frame.shape[0] == frame.shape[1]):
-        return frame
-    row, column = (keyword(side[-1]) for side in (frame.index, frame.columns))
-    in_row = bool(TOTALS.fullmatch(row)) and row not in map(keyword, frame.columns[:-1])
-    in_column = bool(TOTALS.fullmatch(column)) and column not in map(keyword, frame.index[:-1])
-    doubt = ""
-    if (
-        in_row
-        and in_column
-        and not (_adds_up(values, means=True) or _adds_up(values.T, means=True))
-    ):
-        in_row = in_column = False
-        doubt = "" if row == "all" else "has the name of totals, but not their values"
-    elif not in_row and not in_column:
-        ends = [values, values.T, values[::-1], values.T[::-1]]
-        if any(len(lines) > 2 and _adds_up(lines, means=False) for lines in ends):
-            doubt = "holds the sums of the others"
-    if doubt:
-        raise InputError(
-            f"matrix: an outer row or column {doubt}. Pass totals=False if it is a state, or "
-            "totals=True to leave out the last row and column"
-        )
-    if in_row or in_column:
-        return _without_totals(frame.iloc[: len(frame) - in_row, : frame.shape[1] - in_column])
-    return frame
-
-
-def _floats(frame: pd.DataFrame) -> np.ndarray:
-    """The entries, with 0 for any that is no number."""
-    try:
-        return np.nan_to_num(frame.to_numpy(dtype=float))
-    except (TypeError, ValueError, OverflowError):  # text such as "1/4"
-        return frame.map(lambda value: float(min(parse_number(str(value)) or 0, 1e300))).to_numpy()
-
-
-def _adds_up(lines: np.ndarray, means: bool) -> bool:
-    """Whether the last line is the sum of the others; or, with `means`, their sum or mean."""
-    slack = 0 if (lines == lines.round()).all() else 0.02  # for rounding
-    found = [lines[:-1].sum(axis=0), lines[:-1].mean(axis=0)][: 1 + means]
-    return lines[-1].any() and any(np.allclose(each, lines[-1], slack, 0) for each in found)
