@@ -27,7 +27,7 @@ def is_text(cell: str) -> bool:
 def size(cell: str) -> float:
     """Roughly its value, for checking sums; 0 if it has none."""
     value = parse_number(cell) or Fraction(0)
-    return float(min(abs(value), 10**300))
+    return float(abs(value)) if abs(value) < 10**300 else 1e300
 
 
 def count_up(cells: list[str]) -> bool:
@@ -37,17 +37,24 @@ def count_up(cells: list[str]) -> bool:
 
 def entry(cell: str, row: int, column: int) -> Fraction | float:
     """The chance or count in a cell. Its `row` and `column` are for the error."""
-    if cell in BLANK or cell == "0":
-        return 0
+    try:
+        return _value(cell)
+    except InputError as cause:
+        raise InputError(f"row {row}, column {column}: {cell!r} {cause}") from None
+
+
+@lru_cache(4096)
+def _value(cell: str) -> Fraction | float:
     value = parse_number(cell)
+    if cell in BLANK or value == 0:
+        return 0
+    if value is None and re.match(DATE, cell):
+        raise InputError("is a date; a spreadsheet turns 1/6 into one unless you type =1/6")
+    if value is None and cell.startswith("="):
+        raise InputError("is a formula with no saved value; open the workbook and save it again")
     if value is None:
-        cause = "is not a number. For a log of the states that were seen, use Chain.fit"
-        if re.match(DATE, cell):
-            cause = "is a date; a spreadsheet turns 1/6 into one unless you type =1/6"
-        elif cell.startswith("="):
-            cause = "is a formula with no saved value; open the workbook and save it again"
-        raise InputError(f"row {row}, column {column}: {cell!r} {cause}")
+        raise InputError("is not a number. For a log of the states that were seen, use Chain.fit")
     if value < 0:
-        raise InputError(f"row {row}, column {column}: {cell!r} is negative")
+        raise InputError("is negative")
     is_a_float = "/" not in cell and value.denominator > 10**12 and value < 1e300
     return float(value) if is_a_float else value
