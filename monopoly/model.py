@@ -14,6 +14,7 @@ from . import errors, limits
 from ._support.text import PathLike
 from .board import Board
 from .chain import Chain, convergence, covariance
+from .chain.ranking import limits_of
 from .errors import InputError, choice, flag, whole, within
 from .rules import naming, stories
 from .rules.answers import Answers
@@ -310,10 +311,12 @@ class Model:
         {'winner': 'Go', 'loser': 'New York Avenue', 'rank': 3, ... 'roll': 589.98...}
         """
         within("overtakings: pairs of squares", self.moves.size**2, limits.MAX_STORED // 10)
+        return convergence.overtakings(self.limits(start), self.head_start(start))
+
+    def limits(self, start: Start = None) -> Sequence[float | Fraction]:
+        """For the package's own use: the squares' long-run shares; fractions, if two are close."""
         chain = self.tally.roll
-        limit = chain.limit(chain.point(naming.find_state(self.moves, start)))
-        shares = self._series(self.tally.by_place(limit), False, "ends per roll, in the limit")
-        return convergence.overtakings(shares, self.head_start(start))
+        return limits_of(chain, chain.point(naming.find_state(self.moves, start)), self._items())
 
     def visit_covariance(self, rolls: int | None = None, start: Start = None) -> pd.DataFrame:
         """The covariance of the squares' visits in so many rolls; or per roll, in the long run.

@@ -5,10 +5,11 @@ from collections.abc import Hashable, Mapping
 import pandas as pd
 
 from ._support.waiting import progress
+from .chain.ranking import tiers
 from .errors import InputError, NeverSettles, expect, whole
 from .limits import MAX_SQUARES
 from .model import Model
-from .rules.naming import Start
+from .rules.naming import Start, find_state
 
 COLUMNS = {
     "leaders": object,
@@ -24,10 +25,10 @@ COLUMNS = {
 def sweep(models: Mapping[Hashable, Model], top: int = 3, start: Start = None) -> pd.DataFrame:
     """A row for each model, under its label.
 
-    `leaders` are the `top` squares of the steady state. `top_settles` and `all_settle` are the
-    settling times of those and of all squares. Where one race sets `top_settles`, its `loser` has
-    a `head_start` in visits, which its `winner` makes up at `gap` a roll. What does not exist is
-    missing.
+    `leaders` are the `top` squares in the long run, from `start`. `top_settles` and `all_settle`
+    are the settling times of those and of all squares. Where one race sets `top_settles`, its
+    `loser` has a `head_start` in visits, which its `winner` makes up at `gap` a roll. What does not
+    exist is missing.
 
     >>> mp.sweep({jail: mp.Model(jail=jail) for jail in ("leave", "stay")}).top_settles.tolist()
     [590, 153]
@@ -41,24 +42,24 @@ def sweep(models: Mapping[Hashable, Model], top: int = 3, start: Start = None) -
 
 
 def _row(model: Model, top: int, start: Start) -> dict[str, object]:
-    model.after(0, start)  # a bad start is an error, and not a missing value
+    chain = model.tally.roll
+    if len(chain.closed_from(chain.point(find_state(model.moves, start)))) > 1:
+        return {}  # luck decides which steady state the game has
     top = min(top, len(model.board.squares))
-    try:
-        shares = model.steady_state()
-    except InputError:  # the game has several
-        return {}
-    leaders = (shares / shares.max()).round(12).sort_values(ascending=False, kind="stable")
+    order = [square for tier in tiers(model.limits(start)) for square in tier]
     rolls = settles(model, top, start)
     row: dict[str, object] = {
-        "leaders": tuple(leaders.index[:top]),
+        "leaders": tuple(model.board.labels[square] for square in order[:top]),
         "top_settles": rolls,
         "all_settle": settles(model, None, start),
     }
     races = model.overtakings(start)
     races = races[races["rank"] <= top]
-    if len(races) and int(races.roll.iloc[0]) + 1 == rolls and rolls != 1:
+    if len(races) and rolls and rolls > 1:
         last = races.iloc[0]
-        row.update(winner=last.winner, loser=last.loser, head_start=last.deficit, gap=last.gap)
+        rounding = 1e-9 * rolls
+        if rolls - 1 - rounding <= last.roll < rolls + rounding:
+            row.update(winner=last.winner, loser=last.loser, head_start=last.deficit, gap=last.gap)
     return row
 
 

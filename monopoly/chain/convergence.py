@@ -11,7 +11,8 @@ at one step bounds it at all later ones, and we check steps until the bound deci
 `items` has a row for each thing that is ranked, with 1 on its states. No two share a state.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -19,7 +20,7 @@ from scipy import sparse
 
 from ..errors import NeverSettles
 from .numbered import NumberedChain
-from .ranking import Ranking, limits_of
+from .ranking import Ranking, limits_of, tiers
 
 BLOCK = 64  # steps that are checked together
 ROUNDING = 1e-14  # a lead this small, relative to its parts, is a dead heat
@@ -72,13 +73,17 @@ def of_single_steps(chain: NumberedChain, x: np.ndarray, items: sparse.csr_array
             )
 
 
-def overtakings(limit: pd.Series, head: pd.Series) -> pd.DataFrame:
-    """Where the lines  n * limit + head  cross, for n > 0."""
-    gaps, deficits = (np.subtract.outer(s.to_numpy(), s.to_numpy()) for s in (limit, -head))
-    a, b = np.nonzero((gaps > 1e-13) & (deficits > 1e-13))
-    ranks = (limit / limit.max()).round(12).rank(ascending=False, method="first").to_numpy(int)
-    table = pd.DataFrame({"winner": limit.index[a], "loser": limit.index[b], "rank": ranks[a]})
-    table = table.assign(deficit=deficits[a, b], gap=gaps[a, b], roll=deficits[a, b] / gaps[a, b])
+def overtakings(limits: Sequence[float | Fraction], head: pd.Series) -> pd.DataFrame:
+    """Where the lines  n * limit + head  cross, for n > 0. `head` has the items' labels."""
+    found = tiers(limits)
+    order = np.concatenate(found)
+    rank = np.argsort(order) + 1
+    tier = np.repeat(np.arange(len(found)), [len(members) for members in found])[rank - 1]
+    deficits = np.subtract.outer(-head.to_numpy(), -head.to_numpy())
+    a, b = np.nonzero(np.less.outer(tier, tier) & (deficits > 1e-13))
+    gaps = (np.array(limits)[a] - np.array(limits)[b]).astype(float)
+    table = pd.DataFrame({"winner": head.index[a], "loser": head.index[b], "rank": rank[a]})
+    table = table.assign(deficit=deficits[a, b], gap=gaps, roll=deficits[a, b] / gaps)
     return table.sort_values("roll", ascending=False, kind="stable", ignore_index=True)
 
 

@@ -1,5 +1,6 @@
 """What it takes for a ranking to be the final one, where ties may stand in either order."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 
@@ -15,6 +16,31 @@ CLOSE = 1e-7  # limits closer than this are compared as fractions,
 EXACT_STATES = 400  # on chains of up to this many states
 
 
+def tiers(values: Sequence[float | Fraction], scale: float = 0) -> list[list[int]]:
+    """The indices of the values, from the largest down. Those that tie share a list, in order.
+
+    Fractions tie only if they are equal. Floats tie if they differ by a tiny share of their own
+    size, or of `scale`. Each NaN stands alone, at the end.
+
+    >>> tiers([0.1, 0.3, 0.1 + 0.2, 0.5])
+    [[3], [1, 2], [0]]
+    """
+    found: list[list[int]] = []
+    known = [i for i, value in enumerate(values) if value == value]
+    for i in sorted(known, key=lambda i: -values[i]):
+        if found and _tie(values[found[-1][-1]], values[i], scale):
+            found[-1].append(i)
+        else:
+            found.append([i])
+    return [sorted(tier) for tier in found] + [[i] for i, v in enumerate(values) if v != v]
+
+
+def _tie(larger: float | Fraction, smaller: float | Fraction, scale: float) -> bool:
+    if isinstance(larger, Fraction) or math.isinf(larger):
+        return larger == smaller
+    return larger - smaller <= TIE * max(abs(larger), scale)
+
+
 class Ranking:
     """What it takes for the first `top` items to stand in the order of their limits.
 
@@ -24,11 +50,10 @@ class Ranking:
     """
 
     def __init__(self, limits: Sequence[float | Fraction], top: int) -> None:
-        self.order = np.array(sorted(range(len(limits)), key=lambda i: -limits[i]))
+        found = tiers(limits)
+        self.order = np.concatenate(found)
         values = np.array(limits)[self.order]
-        slack = 0 if values.dtype == object else TIE
-        drops = np.asarray(values[:-1] - values[1:] > slack * values[:-1], dtype=bool)
-        tier = np.cumsum([0, *drops])
+        tier = np.repeat(np.arange(len(found)), [len(members) for members in found])
         self.starts = np.flatnonzero(np.diff(tier, prepend=-1))
         self.last = tier[top - 1]
         self.members = np.flatnonzero(tier == self.last)

@@ -1,26 +1,27 @@
 """Rankings, in which equal values are a tie."""
 
-from itertools import groupby
+import math
 
 import pandas as pd
 
+from ..chain import ranking
 from ..looks import short_names
 from ..model import Model
 
 
 def order(series: pd.Series) -> list[str]:
     """The labels from largest value to smallest. Ties keep board order."""
-    shares = series / (series.abs().max() or 1)
-    return list(shares.round(12).sort_values(ascending=False, kind="stable").index)
+    return [label for tier in tiers(series) for label in tier]
 
 
 def tiers(series: pd.Series, top: int | None = None) -> list[list[str]]:
     """`order`, with labels of equal value together; as far as it takes to hold the `top` ones."""
-    scale = series.abs().max() or 1
-    ordered = order(series)
-    every = [list(tier) for _, tier in groupby(ordered, lambda s: round(series[s] / scale, 12))]
-    first = set(ordered[:top])
-    return [tier for tier in every if tier[0] in first]
+    scale = series[series.abs() < math.inf].abs().max()
+    found: list[list[str]] = []
+    for tier in ranking.tiers(series.tolist(), scale):
+        if top is None or sum(map(len, found)) < top:
+            found.append(series.index[tier].tolist())
+    return found
 
 
 def leaders(model: Model, series: pd.Series, top: int = 3) -> str:
