@@ -19,6 +19,8 @@ from . import execute, page, pdf
 from .downloads import DOWNLOADS
 from .folder import Folder, reserved
 
+Files = dict[str, bytes]  # by their names within the report's folder
+
 
 def build(out: PathLike, assignments: list[str], only: list[str], with_pdf: bool = False) -> Path:
     """Write the report into the folder `out`, and return its first page.
@@ -34,7 +36,20 @@ def _build(folder: Folder, assignments: list[str], only: list[str], with_pdf: bo
     every = chapters()
     chosen = select(every, only)
     values = settings.check(settings.parse(assignments, {n for c in every for n in c.parameters}))
-    model = settings.model(values)
+    _check_before_running(folder, chosen, values, with_pdf)
+    files, runs = _run_what_changed(folder, chosen, values)
+    done = _finished(every, files, runs)
+    pages = page.render(done, runs, files)
+    published = _still_needed(done, files, pages) | pages
+    folder.publish(published, runs)
+    if with_pdf:  # afterwards, so that a failure to print does not lose the chapters
+        folder.publish(published | {pdf.PDF: pdf.printed(pages)}, runs)
+
+
+def _check_before_running(
+    folder: Folder, chosen: list[Chapter], values: dict[str, Any], with_pdf: bool
+) -> None:
+    """Refuse now whatever would otherwise stop the build after minutes of work."""
     if with_pdf:
         folder.check([pdf.PDF])
         pdf.check_browser()
@@ -43,8 +58,14 @@ def _build(folder: Folder, assignments: list[str], only: list[str], with_pdf: bo
         folder.check([chapter.page, *_names(chapter)])
     for name in values.keys() - {name for chapter in chosen for name in chapter.parameters}:
         print(f"Note: none of the chosen chapters uses {name}.", file=sys.stderr)
-    values, copies = _portable(values, model)
 
+
+def _run_what_changed(
+    folder: Folder, chosen: list[Chapter], values: dict[str, Any]
+) -> tuple[Files, dict[str, Any]]:
+    """The folder's files and its record of runs, as they are once the chosen chapters are fresh."""
+    model = settings.model(values)
+    values, copies = _portable(values, model)
     runs = dict(folder.runs)
     code = source_digest("")
     files = {name: data for name in folder.digests if (data := folder.ours(name)) is not None}
@@ -61,7 +82,11 @@ def _build(folder: Folder, assignments: list[str], only: list[str], with_pdf: bo
             }
     for made in execute.side_by_side(jobs):
         files |= made
+    return files | {f"notebooks/{name}": data for name, data in copies.items()}, runs
 
+
+def _finished(every: list[Chapter], files: Files, runs: dict[str, Any]) -> list[Chapter]:
+    """The chapters that have been run, with their outputs."""
     done = []
     for chapter in every:
         if set(_names(chapter)) <= files.keys():
@@ -69,15 +94,15 @@ def _build(folder: Folder, assignments: list[str], only: list[str], with_pdf: bo
             done.append(Chapter(chapter.stem, chapter.notebook | {"cells": notebook["cells"]}))
     for chapter in done:  # a record may have lost its runs
         runs.setdefault(chapter.stem, {"board": chapter.parameters.get("board"), "versions": {}})
-    files |= {f"notebooks/{name}": data for name, data in copies.items()}
+    return done
+
+
+def _still_needed(done: list[Chapter], files: Files, pages: Files) -> Files:
+    """The files that stay beside the new `pages`."""
     needed = {n for c in done for n in [*_names(c), *(f"notebooks/{n}" for n in c.files.values())]}
-    pages = page.render(done, runs, files)
     if all(files.get(name) == data for name, data in pages.items()):
         needed.add(pdf.PDF)  # an earlier one is still true
-    published = {name: files[name] for name in needed & files.keys()} | pages
-    folder.publish(published, runs)
-    if with_pdf:  # afterwards, so that a failure to print does not lose the chapters
-        folder.publish(published | {pdf.PDF: pdf.printed(pages)}, runs)
+    return {name: files[name] for name in needed & files.keys()}
 
 
 def _portable(values: dict[str, Any], model: Model) -> tuple[dict[str, Any], dict[str, bytes]]:
