@@ -1,6 +1,7 @@
 # `make help` lists the targets.
 PYTHON ?= python3
 SET ?=
+ONLY ?=
 
 # In a conda environment made from environment.yml, use that. Otherwise make .venv.
 ifeq ($(shell test -x "$$CONDA_PREFIX/bin/monopoly" && test -x "$$CONDA_PREFIX/bin/pytest" && echo conda),conda)
@@ -11,27 +12,16 @@ RUN := .venv/bin/python -m
 READY := .venv/ready
 endif
 
-SOURCES := $(wildcard notebooks/[0-9][0-9]_*.ipynb notebooks/[A-Z]_*.ipynb) \
-	$(shell find monopoly -type f ! -path '*/__pycache__/*' ! -name '* *')
 FOLDER = report-$(shell printf '%s-' $(SET) | tr -cs 'A-Za-z0-9.' '-' | sed 's/-$$//')
+REPORT = $(if $(strip $(SET)),"$(FOLDER)" --set $(SET),report) $(addprefix --only ,$(ONLY))
 
 .PHONY: report pdf lesson wheel test lab notebooks lint bench lock help clean
 
-ifeq ($(strip $(SET)),)
-report: report/index.html ## Build the report (the default); with SET="jail=stay dice=4,4", in a folder of its own
-	@echo "Open $$(pwd)/report/index.html"
-else
-report: $(READY)
-	@$(RUN) monopoly report "$(FOLDER)" --set $(SET)
-endif
+report: $(READY) ## Build the report (the default); SET="jail=stay dice=4,4" for a folder of its own; ONLY=5 for one chapter
+	@$(RUN) monopoly report $(REPORT)
 
-pdf: $(READY) ## Build the report, and print it as one PDF (needs Chromium or Chrome); takes SET too
-	@$(RUN) monopoly report $(if $(strip $(SET)),"$(FOLDER)" --set $(SET),report) --pdf
-
-.PRECIOUS: report/index.html
-report/index.html: $(READY) $(SOURCES)
-	@$(RUN) monopoly report report >/dev/null
-	@touch $@
+pdf: $(READY) ## Build the report, and print it as one PDF (needs Chromium or Chrome); takes SET and ONLY too
+	@$(RUN) monopoly report $(REPORT) --pdf
 
 .venv/ready: requirements.lock pyproject.toml
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit("Needs Python 3.11 or newer: make PYTHON=python3.12")'

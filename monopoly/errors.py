@@ -4,7 +4,7 @@ import dataclasses
 import re
 import secrets
 import sys
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from difflib import get_close_matches
 from numbers import Integral, Rational, Real
@@ -102,8 +102,15 @@ def money(place: str, value: Any, signed: bool = False) -> float:
     return int(float(value)) if float(value).is_integer() else float(value)
 
 
-def listed(value: object) -> list[object]:
+def refuse_dict(place: str, value: object) -> None:
+    """Where a list belongs, a dict would give only its keys."""
+    if isinstance(value, Mapping):
+        raise InputError(f"{place}: takes a list, and not a dict such as {value!r:.60}")
+
+
+def listed(place: str, value: object) -> list[Any]:
     """One name, or several, as a list."""
+    refuse_dict(place, value)
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 

@@ -14,7 +14,7 @@ import numpy as np
 from . import classroom, looks
 from ._support.text import PathLike
 from .chain import Chain
-from .errors import InputError, choice, expect, within
+from .errors import InputError, choice, expect, listed, refuse_dict, within
 from .io.files import write_bytes
 from .io.tables import CORNERS, protect
 from .limits import MAX_EXPORTED_STATES
@@ -44,6 +44,8 @@ def write_rows(
     >>> mp.export.write_rows([["name", "mark"], ["=Ada", 9]], "marks.csv").read_text("utf-8-sig")
     "name,mark\\n'=Ada,9\\n"
     """
+    refuse_dict("rows", rows)
+    rows = [listed("rows: each", row) for row in rows]
     if _is_workbook(path):
         return write_bytes(path, _saved(_workbook({title: rows})), overwrite)
     text = io.StringIO()

@@ -6,7 +6,7 @@ import pandas as pd
 
 from ._support.waiting import progress
 from .chain.ranking import tiers
-from .errors import InputError, NeverSettles, expect, whole
+from .errors import NeverSettles, expect, whole
 from .limits import MAX_SQUARES
 from .model import Model
 from .rules.naming import Start, find_state

@@ -147,8 +147,8 @@ class Board:
 
         return toml.write(path, self.to_toml(), overwrite)
 
-    def with_deck(self, name: str, cards: Iterable[Card]) -> "Board":
-        """A copy of the board, with other cards in one of its decks.
+    def with_deck(self, name: str, cards: Iterable[Card] | Mapping[Card, int]) -> "Board":
+        """A copy of the board, with other cards in one of its decks: a list, or {card: count}.
 
         >>> us = mp.Board.read("us")
         >>> mp.Model(us.with_deck("chance", [*us.decks["chance"], mp.Card()])).settling_time(3)
@@ -156,6 +156,8 @@ class Board:
         """
         name = choice("deck", name, self.decks)
         expect("cards", cards, Iterable)
+        if isinstance(cards, Mapping):
+            cards = _counted(cards)
         return replace(self, decks={**self.decks, name: list(cards)})
 
     @cached_property
@@ -436,6 +438,15 @@ def _with_decks(board: Parts, edition: str) -> Parts:
     from .reading import table_file
 
     return table_file.with_decks(board, _parts(_read_edition(edition)))
+
+
+def _counted(counts: Mapping[Card, int]) -> list[Card]:
+    cards = []
+    for card, count in counts.items():
+        expect("cards: each key", card, Card)
+        if whole("cards: a count", count, 0, MAX_CARDS):
+            cards.append(replace(card, copies=card.copies * int(count)))
+    return cards
 
 
 def _all_of(kind: type, place: str, items: Any) -> tuple[Any, ...]:

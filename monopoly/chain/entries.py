@@ -189,7 +189,7 @@ def check_labels(states: Any, size: int | None = None) -> pd.Index:
     within("matrix: states", size or 0, MAX_STATES)
     if states is None:
         return pd.RangeIndex(size)
-    if isinstance(states, set) or not hasattr(states, "__iter__"):
+    if isinstance(states, set | Mapping) or not hasattr(states, "__iter__"):
         raise InputError(f"states: {states!r} is not a list of labels, in order")
     names = list(states)
     if size not in (None, len(names)) or not all(map(hashable, names)):

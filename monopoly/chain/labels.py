@@ -31,7 +31,7 @@ def position(states: pd.Index, state: object, place: str) -> int:
 
 def positions(states: pd.Index, targets: object, place: str) -> np.ndarray:
     """Those of one state, or of a list of them."""
-    names = [targets] if hashable(targets) and targets in states else listed(targets)
+    names = [targets] if hashable(targets) and targets in states else listed(place, targets)
     found = np.unique([position(states, name, place) for name in names])
     if not len(found):
         raise InputError(f"{place}: the list is empty")

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from pandas.api.typing import DataFrameGroupBy, SeriesGroupBy
 
-from ..errors import InputError, brief, within
+from ..errors import InputError, brief, refuse_dict, within
 from ..limits import MAX_STATES
 
 RECIPES = (
@@ -34,6 +34,8 @@ def codes(sequences: object) -> tuple[np.ndarray, pd.Index]:
     if isinstance(first, Iterable) and not isinstance(first, str) and not tuples:
         if not all(isinstance(each, Iterable) for each in items):
             raise InputError("sequences: some are lists and some are single states")
+        for each in items:
+            refuse_dict("sequences: each", each)
         items = [state for each in items for state in (*_unmasked(each), None)]
     steps = np.fromiter(items, object, len(items)) if isinstance(items, list) else items
     try:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 import pandas as pd
 
-from ..errors import expect, whole
+from ..errors import expect, refuse_dict, whole
 from ..limits import MAX_GAMES, MAX_ROUNDS
 from ..stats import shares
 from . import advice, trades
@@ -166,6 +166,7 @@ class Game(Settings):
         1500
         """
         session = Session(self, whole("seed", seed, 0, 2**128), rounds, start)
+        refuse_dict("games", games)
         if not isinstance(games, Iterable):
             games = range(whole("games", games, 1, 10**6))
         return [session.position(_number(game)) for game in games]

@@ -16,9 +16,7 @@ from ..rules.state import State
 
 def listed_names(place: str, names: object) -> tuple[str | int, ...]:
     """One name of a property or group, or several, as a tuple."""
-    if isinstance(names, Mapping):
-        raise InputError(f"{place}: takes a list of names, and not a table")
-    given: list[Any] = listed(names)
+    given = listed(place, names)
     for name in given:
         if not isinstance(name, str | Integral):
             raise InputError(f"{place}: {brief(name)} is not the name of a property or a group")

@@ -1,5 +1,7 @@
 """How a game approaches its steady state."""
 
+import textwrap
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -8,14 +10,14 @@ from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator, NullFormatter
 
 from .. import looks
-from ..errors import choice, whole
+from ..errors import InputError, choice, whole
 from ..limits import MAX_STEPS
 from ..model import Model
 from ..rules.naming import find_square
 from .answers import answer
 from .charts import lines
 from .labels import mark
-from .style import COMMAS, axes, panels, percentages, styled
+from .style import COMMAS, axes, panels, percentages, plain, styled
 
 Span = int | tuple[int, int] | None
 SHARES = {"visits": "Expected share of the first n rolls", "after": "Chance that roll n ends there"}
@@ -42,6 +44,28 @@ def _shares(model: Model, rolls: list[int], of: str = "visits") -> pd.DataFrame:
     return pd.DataFrame(rows).T
 
 
+def _with_rivals(
+    model: Model, leaders: pd.Index, marks: dict[str, float] | None, of: str = "visits"
+) -> list[str]:
+    """The `leaders`, and the two squares of any race that is decided at a mark.
+
+    Of several such races, it is the one for the highest place.
+    """
+    limit = answer(model, None)
+    shown = set(leaders)
+    for roll in (marks or {}).values():
+        if roll != int(roll) or not 1 < roll <= MAX_STEPS:
+            continue
+        before, after = _shares(model, [int(roll) - 1, int(roll)], of).to_numpy()
+        for winner in limit.to_numpy().argsort()[::-1]:
+            is_passed = (before >= before[winner] - 1e-15) & (after < after[winner])
+            losers = limit.index[is_passed & (limit < limit.iloc[winner] - 1e-13)]
+            if len(losers):
+                shown |= {limit.index[winner], limit[losers].idxmax()}
+                break
+    return list(limit[limit.index.isin(shown)].sort_values(ascending=False, kind="stable").index)
+
+
 def _named(model: Model, table: pd.DataFrame) -> tuple[pd.DataFrame, dict[str, str]]:
     names = looks.short_names(model.board)
     colours = looks.square_colours(model.board)
@@ -61,14 +85,16 @@ def race(
     """Each leading square's share of the first n rolls. A runaway leader is left out.
 
     `rolls` is the last roll, the first and the last, or None to fit the `marks`. With
-    `of="after"`, it is the share of roll n alone.
+    `of="after"`, it is the share of roll n alone. Both squares of a race that is decided at a mark
+    are drawn, whatever their ranks.
 
     >>> ax = mp.plots.race(m, marks={"settled": m.settling_time(top=3)})
     """
     limit = answer(model, None).nlargest(top + 1)
     leaders = limit[limit <= looks.scale_top(limit.tolist())].index[:top]
     of = choice("of", of, SHARES)
-    table, colours = _named(model, _shares(model, _span(rolls, marks), of)[leaders])
+    drawn = _with_rivals(model, leaders, marks, of)
+    table, colours = _named(model, _shares(model, _span(rolls, marks), of)[drawn])
     labels: Any = {"xlabel": "Rolls so far, n", "ylabel": SHARES[of]}
     return lines(
         table, colours, marks=marks, percent=True, ax=axes(ax, 4.6), xscale="log", **labels
@@ -87,7 +113,7 @@ def ranks(
 
     >>> ax = mp.plots.ranks(m, top=5)
     """
-    leaders = answer(model, None).nlargest(top).index
+    leaders = _with_rivals(model, answer(model, None).nlargest(top).index, marks)
     places = (
         _shares(model, _span(rolls, marks)).round(13).rank(axis=1, ascending=False, method="first")
     )
@@ -160,14 +186,26 @@ def settling(
     ax: Axes | None = None,
     **settings: Any,
 ) -> Axes:
-    """The `top_settles` of a sweep whose labels are numbers. Whole labels get a dot and its value.
+    """The `top_settles` of a sweep. Each label that is a word or a whole number gets a dot.
+
+    Labels that are all numbers are joined by a line, which breaks where the leaders change.
 
     >>> ax = mp.plots.settling(mp.sweep({k: m.replace(max_doubles=k) for k in (2, 3, 4)}))
     """
-    rolls = swept.top_settles.astype(float)
+    if swept.empty:
+        raise InputError("swept: the sweep has no rows to draw")
     ax = axes(ax)
-    for _, piece in rolls.groupby((swept.leaders != swept.leaders.shift()).cumsum()):
-        ax.plot(piece.index, piece, color=looks.ACCENT)  # the line breaks where the leaders change
+    if all(isinstance(label, Real) and not isinstance(label, bool) for label in swept.index):
+        swept = swept.set_axis(swept.index.astype(float)).sort_index()
+        for _, piece in swept.groupby((swept.leaders != swept.leaders.shift()).cumsum()):
+            ax.plot(piece.index, piece.top_settles.astype(float), color=looks.ACCENT)
+        ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    else:
+        labels = [textwrap.fill(plain(label), 90 // len(swept) + 1) for label in swept.index]
+        ax.set_xticks(range(len(swept)), labels)
+        ax.set_xlim(-0.5, len(swept) - 0.5)
+        swept = swept.reset_index(drop=True)
+    rolls = swept.top_settles.astype(float)
     for x, y in rolls[rolls.index % 1 == 0].dropna().items():
         ax.plot(x, y, "o", color=looks.ACCENT)
         falls = rolls.get(x - 1, y) > y  # if so, the line comes in from above
@@ -176,7 +214,6 @@ def settling(
     ax.update_datalim([(rolls.index[0], 10), (rolls.index[0], 100)])  # so that it has two ticks
     ax.margins(x=0.08, y=0.12)
     ax.set(**{"yscale": "log", "ylabel": "Rolls until the leaders settle"} | settings)
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
     ax.yaxis.set_major_formatter(COMMAS)
     ax.yaxis.set_minor_formatter(NullFormatter())
     mark(ax, marks or {})

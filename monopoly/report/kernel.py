@@ -1,20 +1,45 @@
-"""Keeping a used kernel from mixing two games.
+"""Keeping the report from mixing two games in a used kernel.
 
-There is one rule: when a parameter changes, each variable that the chapter's own cells computed
-from the parameters is deleted. A cell that needs one then fails, until those above it have been run
-again. Whatever a reader's own cell has set is left alone.
+The game is the parameters and `m`. Each variable remembers the values of those that its cell read,
+directly or through other variables. It is out of date if one of them is no longer what it was.
+Nothing is deleted, and plain Python may use anything. But whatever speaks for the report refuses
+a variable that is out of date.
 """
 
-import re
-import symtable
-from difflib import get_close_matches
+from collections.abc import Iterable
+from dataclasses import dataclass
 from functools import cache
+from typing import Any, NamedTuple
 
+import numpy as np
+import pandas as pd
 from IPython import get_ipython
-from IPython.core.interactiveshell import ExecutionResult, InteractiveShell
+from IPython.core.interactiveshell import ExecutionInfo, ExecutionResult, InteractiveShell
 
-from ..errors import InputError
-from .chapters import chapters, source, speaks
+from ..errors import InputError, brief
+from ..model import Model
+from ..rules.questions import Rules
+from . import cells
+from .cells import Use
+from .settings import RULES
+
+
+@dataclass(frozen=True, eq=False)
+class Fact:
+    """What one part of the game was, at some time."""
+
+    name: str
+    shown: str
+    content: object  # a copy, which no later change reaches
+
+
+class Origin(NamedTuple):
+    """How a variable came by its value."""
+
+    cell: str  # as a reader would find it
+    inputs: list[str]  # the variables that the cell read
+    facts: frozenset[Fact]
+    failed: bool = False
 
 
 class Kernel:
@@ -24,52 +49,142 @@ class Kernel:
     ----------
     values : dict
         The notebook's variables.
-    parameters : dict
-        The parameters that the setup cell last asked for, with the values that they then had.
+    parameters : list of str
+        Those that the setup cell last asked for.
     cell_of_parameters : str
         Its text, as it was last run.
     """
 
     def __init__(self, shell: InteractiveShell) -> None:
         self.values = shell.user_ns
-        self.parameters: dict[str, object] = {}
+        self.parameters: list[str] = []
         self.cell_of_parameters = ""
-        self._before = dict(self.values)
-        self._set_by: dict[str, str] = {}  # the cell behind each result of the parameters
+        self._shell = shell
+        self._origins: dict[str, Origin] = {}
+        self._latest: dict[str, Fact] = {}
+        self._running = ""
+        self._values_before: dict[str, Any] = {}
+        self._game_before: dict[str, Fact] = {}
+        shell.events.register("pre_run_cell", self._before_cell)
         shell.events.register("post_run_cell", self._after_cell)
 
     def forget_parameters(self) -> None:
         """The cell that is running is the cell of parameters, and must set them all afresh."""
-        self.forget_results()
         for name in self.parameters:
             self.values.pop(name, None)
-        self.parameters = {}
         self.cell_of_parameters = self.values["In"][-1]
 
-    def forget_results(self) -> None:
-        for name, cell in self._set_by.items():
-            if name in _set_by_the_chapter(cell):
-                self.values.pop(name, None)
-                self._before.pop(name, None)
-        self._set_by = {}
+    def refuse_old_values(self, names: Iterable[str]) -> None:
+        """Refuse the running cell, if it or its template's `names` read what is out of date."""
+        used = self._uses(self._running, sorted(names))
+        game = self._game()
+        old = [name for name in cells.inputs(used) if self._is_old(name, game)]
+        if not old:
+            return
+        steps = "".join(f"\n    {cell}" for cell in self._cells_to_run(old, game))
+        raise InputError(
+            f"{old[0]} is out of date, since {self._cause(old[0], game)}. Run all cells; or these, "
+            f"in this order, and then this one:{steps}"
+        )
 
-    def _after_cell(self, result: ExecutionResult) -> None:
-        cell = getattr(result.info, "raw_cell", "")
-        depends = set(re.findall(r"\w+", cell)) & {*self.parameters, *self._set_by}
-        changed = [
-            name
-            for name, value in self.values.items()
-            if name not in self._before or self._before[name] is not value
-        ]
-        for name in changed:
-            self._set_by.pop(name, None)
-        now = {name: self.values.get(name) for name in self.parameters}
-        if any(now[name] is not value for name, value in self.parameters.items()):
-            self.forget_results()
-            self.parameters = now
-        if depends:
-            self._set_by |= {name: cell for name in changed if name not in self.parameters}
-        self._before = dict(self.values)
+    def _uses(self, cell: str, template: Iterable[str] = ()) -> list[Use]:
+        python = self._shell.transform_cell(cells.TIMING.sub(r"\1", cell))
+        written = [*cells.uses(python), *(Use(name, sets=False) for name in template)]
+        return cells.with_calls(written, self.values)
+
+    def _game(self) -> dict[str, Fact]:
+        """The facts now. One that is equal to the latest is that very object."""
+        for name in [*self.parameters, "m"]:
+            value = self.values.get(name)
+            fact = Fact(name, _shown(value) if name in self.values else "not set", _copied(value))
+            if name not in self._latest or not _agree(self._latest[name], fact):
+                self._latest[name] = fact
+        return {name: self._latest[name] for name in [*self.parameters, "m"]}
+
+    def _before_cell(self, info: ExecutionInfo) -> None:
+        self._running = info.raw_cell or ""
+        self._values_before = dict(self.values)
+        self._game_before = self._game()
+
+    def _after_cell(self, result: ExecutionResult | None) -> None:
+        if result is None or result.info is None or result.error_before_exec:
+            return
+        text = result.info.raw_cell
+        used = self._uses(text)
+        first_line = text.strip().partition("\n")[0]
+        label = f"[{result.execution_count or ' '}] {first_line}"
+        inputs = cells.inputs(used)
+        inherited = [self._origins[name].facts for name in inputs if name in self._origins]
+        game = self._game()
+        before = self._values_before
+        changed = {name for name in self.values if self.values[name] is not before.get(name)}
+        last_set = {use.name: k for k, use in enumerate(used) if use.sets}
+        origins = {}
+        for name, k in last_set.items():
+            if name not in self.parameters and (result.success or name in changed):
+                facts = self._facts_read(used, k, game).union(*inherited)
+                origins[name] = Origin(label, inputs, facts, not result.success)
+        if "m" in origins:
+            origins["m"] = self._origin_of_the_model(origins["m"], game)
+        for name in changed | set(self.parameters):
+            self._origins.pop(name, None)
+        self._origins |= origins
+        self._running = ""
+        self._values_before = dict(self.values)
+
+    def _origin_of_the_model(self, origin: Origin, game: dict[str, Fact]) -> Origin:
+        """A new `m` stands for a model's parameters as they are; a changed one, as they were."""
+        if "m" in origin.inputs and "m" in self._origins:
+            return self._origins["m"]
+        return origin._replace(facts=frozenset(game[name] for name in RULES if name in game))
+
+    def _facts_read(self, used: list[Use], set_at: int, game: dict[str, Fact]) -> frozenset[Fact]:
+        """Those that a cell read, for a variable that it set at that place among its uses.
+
+        A variable that is set before the cell changes the game belongs to the earlier game.
+        """
+        facts = set()
+        for name in {use.name for use in used if not use.sets} & game.keys():
+            change = Use(name, sets=True)
+            so_far = [use for use in used[:set_at] if use.name == name]
+            is_earlier = bool(so_far) and change not in so_far and change in used[set_at:]
+            facts.add(self._game_before.get(name, game[name]) if is_earlier else game[name])
+        return frozenset(facts)
+
+    def _broken(self, name: str, game: dict[str, Fact]) -> list[Fact]:
+        """What a variable remembers and is no longer so; the parameters before `m`."""
+        facts = [fact for fact in self._origins[name].facts if fact.name in game]
+        broken = [fact for fact in facts if not _agree(fact, game[fact.name])]
+        return sorted(broken, key=lambda fact: (fact.name == "m", fact.name, fact.shown))
+
+    def _is_old(self, name: str, game: dict[str, Fact]) -> bool:
+        if name not in self._origins or name not in self.values:
+            return False
+        return self._origins[name].failed or bool(self._broken(name, game))
+
+    def _cause(self, name: str, game: dict[str, Fact]) -> str:
+        if not (broken := self._broken(name, game)):
+            return "the cell that set it did not finish"
+        then = broken[0]
+        if then.shown == game[then.name].shown:
+            return f"{then.name} has changed"
+        return f"{then.name} was {then.shown} and is now {game[then.name].shown}"
+
+    def _cells_to_run(self, names: list[str], game: dict[str, Fact]) -> list[str]:
+        """Those that set the `names`, each after the cells whose results it needs."""
+        seen: set[str] = set()
+        order: list[str] = []
+
+        def add(name: str) -> None:
+            if self._is_old(name, game) and (cell := self._origins[name].cell) not in seen:
+                seen.add(cell)
+                for each in self._origins[name].inputs:
+                    add(each)
+                order.append(cell)
+
+        for name in names:
+            add(name)
+        return order
 
 
 def current() -> Kernel:
@@ -81,21 +196,22 @@ def current() -> Kernel:
 _kernel_of = cache(Kernel)
 
 
-def variables(cell: str) -> list[symtable.Symbol]:
-    """Those that a cell of Python sets, apart from what it imports."""
-    return [
-        each for each in symtable.symtable(cell, "", "exec").get_symbols() if each.is_assigned()
-    ]
+def _copied(value: Any) -> object:
+    """A value in a form that can be compared, and that a change in place does not reach."""
+    if isinstance(value, np.ndarray | pd.Series | pd.Index):
+        value = value.tolist()
+    if isinstance(value, list | tuple):
+        return tuple(map(_copied, value))
+    if isinstance(value, dict):
+        return {key: _copied(each) for key, each in value.items()}
+    if isinstance(value, Rules):
+        return type(value), _copied(vars(value))
+    return id(value) if isinstance(value, pd.DataFrame) else value
 
 
-@cache
-def _set_by_the_chapter(cell: str) -> set[str]:
-    """If this is a chapter's cell, edited or not: the variables that the original sets."""
-    originals = [cell] if cell in _chapter_cells() else get_close_matches(cell, _chapter_cells(), 1)
-    return {each.get_name() for original in originals for each in variables(original)}
+def _agree(first: Fact, second: Fact) -> bool:
+    return first.content is second.content or bool(first.content == second.content)
 
 
-@cache
-def _chapter_cells() -> set[str]:
-    cells = (cell for chapter in chapters() for cell in chapter.notebook["cells"])
-    return {source(cell) for cell in cells if cell["cell_type"] == "code" and not speaks(cell)}
+def _shown(value: object) -> str:
+    return f"({value})" if isinstance(value, Model) else brief(value)

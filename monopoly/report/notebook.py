@@ -5,6 +5,7 @@ values filled in. `templates` lists what a template can do.
 """
 
 import io
+import symtable
 from base64 import b64encode
 from collections.abc import Mapping
 from difflib import get_close_matches
@@ -23,7 +24,7 @@ from ..model import Model
 from ..plots.style import STYLE
 from . import kernel, settings, study
 from .tables import Format, as_html
-from .templates import fill
+from .templates import fill, names_in
 
 DPI = 160
 
@@ -41,28 +42,26 @@ def check_parameters(*names: str) -> None:
     """Check a notebook's parameters as `--set` does.
 
     Unless "board" is named too, "rules" stands for all of a Model's. "house rules" stands for a
-    Game's. From now on, a change to any of them deletes what the chapter has computed from them.
+    Game's. From now on, a change to any of them puts what was computed from it out of date.
     """
     sets = {"house rules": list(HOUSE_RULES)}
     if "board" not in names:
         sets["rules"] = settings.RULES
     wanted = [each for name in names for each in sets.get(name, [name])]
     running = kernel.current()
-    running.forget_results()
-    running.parameters = {name: running.values.get(name) for name in wanted}
+    running.parameters = wanted
     _refuse_slips(running.cell_of_parameters, wanted)
     for name in wanted:
         if name not in running.values and name != "rules":
             raise InputError(f"{name}: has no value; the cell of parameters must set it, with =")
-    running.parameters = settings.check(running.parameters)
-    running.values.update(running.parameters)
+    running.values.update(settings.check({name: running.values.get(name) for name in wanted}))
 
 
 def _refuse_slips(cell_of_parameters: str, wanted: list[str]) -> None:
     """Refuse what is set there as if it were a parameter, and would have no effect."""
-    for variable in kernel.variables(cell_of_parameters):
+    for variable in symtable.symtable(cell_of_parameters, "", "exec").get_symbols():
         name = variable.get_name()
-        if name in wanted or variable.is_referenced():
+        if name in wanted or variable.is_referenced() or not variable.is_assigned():
             continue
         if name in settings.names():
             raise InputError(f"{name}: this chapter takes only {', '.join(wanted)}")
@@ -112,6 +111,7 @@ def _say(_: str, cell: str) -> None:
 
 def _filled(template: str) -> str:
     """A template as Markdown, with a line for each paragraph."""
+    kernel.current().refuse_old_values(names_in(template))
     paragraphs = fill(template, kernel.current().values).split("\n\n")
     return "\n\n".join(" ".join(each.split()) for each in paragraphs if each.strip())
 

@@ -12,7 +12,15 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from jinja2 import Environment, StrictUndefined, TemplateError, Undefined, UndefinedError
+from jinja2 import (
+    Environment,
+    StrictUndefined,
+    TemplateError,
+    Undefined,
+    UndefinedError,
+    meta,
+    nodes,
+)
 
 from .. import stats
 from ..errors import InputError
@@ -30,9 +38,18 @@ def fill(template: str, values: Mapping[str, Any]) -> str:
         return _JINJA.from_string(template).render(values)
     except UndefinedError as error:
         raise InputError(
-            f"the template cannot be filled in: {error}. If a parameter has changed, run the cells "
-            "above this one again"
+            f"the template cannot be filled in: {error}. Have the cells above this one been run?"
         ) from None
+    except TemplateError as error:
+        raise InputError(f"the template cannot be filled in: {error}") from None
+
+
+def names_in(template: str) -> set[str]:
+    """The notebook's variables that a template reads."""
+    try:
+        tree = _JINJA.parse(template)
+        own = {node.name for node in tree.find_all(nodes.Name) if node.ctx == "store"}
+        return meta.find_undeclared_variables(tree) - own
     except TemplateError as error:
         raise InputError(f"the template cannot be filled in: {error}") from None
 

@@ -42,6 +42,7 @@ class Answers:
             raise InputError(f"rules: needs an instance; write {rules.__name__}()")
         expect("rules", rules, Rules)
         check_all_are_called(rules, Rules, QUESTIONS)
+        self.source = python_file.source_of(rules)  # first, so that it is unpickled before `rules`
         self.rules = copy.copy(rules)
         object.__setattr__(self.rules, "board", board)
         self.board = board

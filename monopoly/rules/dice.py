@@ -4,7 +4,7 @@ import math
 import re
 import warnings
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
 from itertools import product
 from numbers import Real
@@ -68,7 +68,7 @@ def _from_text(text: str) -> list[int]:
 
 def _is_list(value: object) -> bool:
     is_sized = hasattr(value, "__len__") and getattr(value, "ndim", 1) > 0
-    return is_sized and not isinstance(value, str | dict)
+    return is_sized and not isinstance(value, str | Mapping)
 
 
 def faces(die: Die) -> Sequence[Face]:

@@ -50,7 +50,7 @@ def find_state(moves: Moves, start: Start, place: str = "start") -> int:
 
 
 def _listed(squares: object) -> list[object]:
-    names = listed(squares)
+    names = listed("squares", squares)
     if not names:
         raise InputError("squares: the list is empty")
     return names

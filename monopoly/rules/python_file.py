@@ -3,15 +3,53 @@
 import re
 import sys
 import traceback
+from dataclasses import astuple, dataclass
 from types import ModuleType
+from typing import Any
+from uuid import uuid4
 
-from .._support.digest import digest
 from .._support.text import PathLike
 from ..errors import InputError, unknown
 from ..io.files import naming, read_bytes
 from .questions import Rules
 
 MODULE = "monopoly_rules_"  # how the name of such a file's module starts
+
+
+@dataclass(frozen=True)
+class Source:
+    """One reading of a file. Unpickling it makes the module again, in a process that lacks it."""
+
+    module: str
+    path: str
+    text: bytes
+
+    def run(self) -> ModuleType:
+        module = ModuleType(self.module)
+        module.__file__ = self.path
+        vars(module)["__source__"] = self
+        sys.modules[self.module] = module  # where pickle and dataclasses look for it
+        try:
+            exec(compile(self.text, self.path, "exec", dont_inherit=True), vars(module))
+        except (Exception, SystemExit) as error:
+            del sys.modules[self.module]
+            raise InputError(_at_its_line(error, self.path)) from error
+        return module
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickled, astuple(self)
+
+
+def _unpickled(module: str, path: str, text: bytes) -> Source:
+    source = Source(module, path, text)
+    if module not in sys.modules:
+        source.run()
+    return source
+
+
+def source_of(rules: Rules) -> Source | None:
+    """For rules from a file, what that file held."""
+    return getattr(sys.modules.get(type(rules).__module__), "__source__", None)
 
 
 def split(given: PathLike) -> tuple[str, str]:
@@ -27,13 +65,7 @@ def read(given: PathLike) -> Rules:
     path, name = split(given)
     with naming(path):
         source = read_bytes(path)
-    module = ModuleType(MODULE + digest(source))
-    module.__file__ = path
-    sys.modules[module.__name__] = module  # where pickle and dataclasses look for it
-    try:
-        exec(compile(source, path, "exec", dont_inherit=True), vars(module))
-    except (Exception, SystemExit) as error:
-        raise InputError(_at_its_line(error, path)) from error
+    module = Source(MODULE + uuid4().hex, path, source).run()
     classes = {
         each.__name__: each
         for each in vars(module).values()
@@ -54,12 +86,12 @@ def read(given: PathLike) -> Rules:
 
 def fault(rules: Rules, method: str, error: Exception) -> str:
     """For rules from a file, an error in a method with its line. For other rules, nothing."""
-    module = sys.modules.get(type(rules).__module__)
-    if module is None or not module.__name__.startswith(MODULE):
+    source = source_of(rules)
+    if source is None:
         return ""
     code = getattr(getattr(rules, method), "__code__", None)
-    first_line = code.co_firstlineno if code and code.co_filename == module.__file__ else None
-    return _at_its_line(error, str(module.__file__), first_line)
+    first_line = code.co_firstlineno if code and code.co_filename == source.path else None
+    return _at_its_line(error, source.path, first_line)
 
 
 def _at_its_line(error: BaseException, path: str, line: int | None = None) -> str:

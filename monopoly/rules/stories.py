@@ -1,5 +1,6 @@
 """Routes told in words: the ways one roll can go, and a scripted game."""
 
+from collections.abc import Mapping
 from typing import Any
 
 import pandas as pd
@@ -39,7 +40,7 @@ def tell(moves: Moves, route: int) -> dict[str, Any]:
 def trace(moves: Moves, dice: tuple[Die, ...], state: int, rolls: Any, cards: Any) -> pd.DataFrame:
     """Follow the one route that fits each scripted throw and the cards that it draws."""
     for place, script in (("dice", rolls), ("cards", cards)):
-        if isinstance(script, str) or not hasattr(script, "__iter__"):
+        if isinstance(script, str | Mapping) or not hasattr(script, "__iter__"):
             raise InputError(f"{place}: {script!r} is not a list")
     routes = moves.routes
     waiting = list(cards)

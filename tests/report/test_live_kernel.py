@@ -79,9 +79,6 @@ def test_a_bad_parameter_in_a_used_kernel(run, number, line, slip, message):
     run(parameters.replace(line, slip))
     (shown,) = errors(run(setup))
     assert shown.startswith(f"InputError: {message}")
-    assert (
-        "NameError" in str(errors(run("m"))) and "cells above" in errors(run("%%say\n{{ m }}"))[0]
-    )
     assert errors(run("mine") + run(parameters) + run(setup)) == []
 
 

@@ -282,54 +282,6 @@ def cells_of(number):
     return [source(cell) for cell in code_cells(for_students(chapter.notebook))]
 
 
-def shown_or_error(run, text):
-    try:
-        return re.sub(r"Out\[\d+\]", "", str(run(text)))
-    except (NameError, mp.InputError):
-        return None
-
-
-@pytest.mark.parametrize(
-    "number, change",
-    [
-        ("5", 'jail = "stay"'),
-        ("6", "rolls = 20"),
-        ("7", 'start = "Jail"'),
-        ("12", 'log = "Go, 5, 11, 39"'),
-        ("B", "coins = 7"),
-        ("C", 'student = "Ada"'),
-    ],
-)
-def test_no_cell_shows_what_old_parameters_gave(number, change, run):
-    """After the change, the cells are run last first, so each finds as much as possible stale."""
-    parameters, setup, *cells = cells_of(number)
-    for text in (parameters, setup, *cells, f"{parameters}\n{change}", setup):
-        run(text)
-    early = {text: shown_or_error(run, text) for text in reversed(cells)}
-    assert None in early.values()
-    for text in cells:
-        right = shown_or_error(run, text)
-        assert right is not None and early[text] in (None, right), text
-
-
-def test_a_parameter_that_is_set_in_any_cell_counts(run):
-    parameters, setup, board, answer, *_ = cells_of("C")
-    for text in (parameters, setup, board.replace("count =", "# edited\ncount ="), "student = 7"):
-        run(text)
-    with pytest.raises(mp.InputError, match="run the cells above"):
-        run(answer)
-
-
-def test_the_readers_variables_stay(run):
-    parameters, setup, *cells = cells_of("5")
-    mine = "roles = ['a']\nbudget = 3\nvisits = m.visits(5)\nbefore = m.settling_time(3)"
-    stay = parameters.replace('jail = "leave"', 'jail = "stay"')
-    for text in (parameters, setup, cells[0] + "\nmy_n = n", mine, stay, setup):
-        run(text)
-    printed = run("print(roles, budget, round(visits.sum()), before, my_n, 'settled' in dir())")[1]
-    assert printed == "['a'] 3 5 590 72 False\n"
-
-
 def test_the_tournament_ranks_the_latest_strategy(run, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     Path("entries").mkdir()

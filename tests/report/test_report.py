@@ -4,6 +4,7 @@ import _thread
 import json
 import re
 import shutil
+import subprocess
 import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
@@ -16,7 +17,7 @@ import pytest
 from nbformat import v4
 
 import monopoly as mp
-from conftest import stored
+from conftest import program, stored
 from monopoly.cli import main
 from monopoly.report import settings
 from monopoly.report.builder import build, execute, folder
@@ -277,6 +278,39 @@ def test_the_users_files_stay(tmp_path, runs):
         build.build(tmp_path, [], [])
     upkeep.remove(tmp_path)
     assert sorted(snapshot(tmp_path).values()) == [b"mine", b"my changes"] and len(runs) == 1
+
+
+def test_an_edited_notebook_loses_nothing(tmp_path, odd_board):
+    build.build(tmp_path, [f"board={odd_board}", "dice=6"], ["6"])
+    edited = tmp_path / "notebooks/06_colour_groups.ipynb"
+    edited.write_bytes(edited.read_bytes().replace(b"# Colour groups", b"# My groups"))
+    before = snapshot(tmp_path)
+    (board,) = tmp_path.glob("notebooks/*.toml")
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(execute, "run", stored())
+        build.build(tmp_path, [], ["B"])
+        assert before.keys() <= snapshot(tmp_path).keys() and edited.read_bytes() == before[edited]
+        for name in ("B_pirates.html", "one-page.html"):
+            assert "Colour groups" in (tmp_path / name).read_text("utf-8")
+        edited.rename(edited.with_name("mine.ipynb"))
+        build.build(tmp_path, [], ["6"])  # for the standard board, which needs no file
+    upkeep.remove(tmp_path)
+    assert set(snapshot(tmp_path)) == {board, edited.with_name("mine.ipynb")}
+
+
+def test_an_edited_download_or_a_lost_notebook_loses_no_page(tmp_path, runs):
+    build.build(tmp_path, [], ["2", "11"])
+    (tmp_path / "downloads/classroom.xlsx").write_text("my sums", "utf-8")
+    (tmp_path / "notebooks/11_waiting_times.ipynb").unlink()
+    before = snapshot(tmp_path)
+    build.build(tmp_path, [], ["B"])
+    assert before.keys() <= snapshot(tmp_path).keys()
+
+
+def test_make_builds_only_the_chapters_asked_for():
+    command = [program("make"), "--dry-run", "report", "SET=jail=stay", "ONLY=5"]
+    said = subprocess.check_output(command, cwd=Path(__file__).parents[2], text=True)
+    assert 'report "report-jail-stay" --set jail=stay --only 5' in said
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """Rules from a Python file."""
 
 import pickle
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -34,6 +36,23 @@ def test_a_file_is_read_afresh():
     assert model.after(1)["Free Parking"] == pytest.approx(1 / 36)
     edited = mp.Model(rules=saved(SNAKE_EYES.replace("(1, 1)", "(1, 2)")))
     assert edited != model == pickle.loads(pickle.dumps(model)) and "SnakeEyes" in str(model)
+
+
+def test_a_pickled_model_loads_anywhere():
+    """After the file has been read again; and in a process that has never seen the file."""
+    model = mp.Model(rules=saved(SNAKE_EYES))
+    mp.Model(rules="house.py")
+    Path("sweep.pickle").write_bytes(pickle.dumps({"ours": model, "uk": model.replace(board="uk")}))
+    Path("house.py").unlink()
+    assert pickle.loads(Path("sweep.pickle").read_bytes())["ours"] == model
+    code = """if True:
+        import pickle
+        model = pickle.load(open("sweep.pickle", "rb"))["ours"]
+        model = pickle.loads(pickle.dumps(model))
+        print(model.after(1)["Free Parking"], model.replace(dice=(4, 4)).after(1)["Free Parking"])
+    """
+    printed = subprocess.check_output([sys.executable, "-c", code], text=True)
+    assert list(map(float, printed.split())) == pytest.approx([1 / 36, 1 / 16])
 
 
 def test_one_class_of_several():

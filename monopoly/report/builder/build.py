@@ -40,7 +40,7 @@ def _build(folder: Folder, assignments: list[str], only: list[str], with_pdf: bo
     files, runs = _run_what_changed(folder, chosen, values)
     done = _finished(every, files, runs)
     pages = page.render(done, runs, files)
-    published = _still_needed(done, files, pages) | pages
+    published = _still_needed(every, done, files, pages) | pages
     folder.publish(published, runs)
     if with_pdf:  # afterwards, so that a failure to print does not lose the chapters
         folder.publish(published | {pdf.PDF: pdf.printed(pages)}, runs)
@@ -86,20 +86,30 @@ def _run_what_changed(
 
 
 def _finished(every: list[Chapter], files: Files, runs: dict[str, Any]) -> list[Chapter]:
-    """The chapters that have been run, with their outputs."""
+    """The chapters that have been run, with their outputs.
+
+    If the user has edited a chapter's notebook, its page still holds the one that was run.
+    """
     done = []
     for chapter in every:
-        if set(_names(chapter)) <= files.keys():
-            notebook = json.loads(files[_names(chapter)[0]])
-            done.append(Chapter(chapter.stem, chapter.notebook | {"cells": notebook["cells"]}))
+        run = files.get(_names(chapter)[0]) or page.notebook_in(files.get(chapter.page, b""))
+        if run:
+            cells = json.loads(run)["cells"]
+            done.append(Chapter(chapter.stem, chapter.notebook | {"cells": cells}))
     for chapter in done:  # a record may have lost its runs
         runs.setdefault(chapter.stem, {"board": chapter.parameters.get("board"), "versions": {}})
     return done
 
 
-def _still_needed(done: list[Chapter], files: Files, pages: Files) -> Files:
+def _still_needed(every: list[Chapter], done: list[Chapter], files: Files, pages: Files) -> Files:
     """The files that stay beside the new `pages`."""
     needed = {n for c in done for n in [*_names(c), *(f"notebooks/{n}" for n in c.files.values())]}
+    for chapter in every:
+        if chapter.stem not in {
+            each.stem for each in done
+        }:  # whatever there is of it stays as it is
+            needed |= {chapter.page, *_names(chapter)}
+            needed |= {name for name in files if name.startswith(page.figures_start(chapter))}
     if all(files.get(name) == data for name, data in pages.items()):
         needed.add(pdf.PDF)  # an earlier one is still true
     return {name: files[name] for name in needed & files.keys()}

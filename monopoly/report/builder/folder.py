@@ -67,8 +67,10 @@ class Folder:
 
     def publish(self, files: dict[str, bytes], runs: dict[str, Any]) -> None:
         """Replace our files. If one cannot be replaced, those that were are put back."""
-        self.check(list(files))
-        before = {name: self.ours(name) for name in {**self.digests, **files}}
+        files = self._wanted_by_the_user() | files
+        there = {name: data for name, data in files.items() if self._holds(name, data)}
+        self.check([name for name in files if name not in there])
+        before = {name: self.ours(name) for name in {**self.digests, **files}} | there
         known = self.runs
         fresh = {name: [digest(data)] for name, data in files.items()}
         both = {name: self.digests.get(name, []) + fresh.get(name, []) for name in before}
@@ -85,6 +87,21 @@ class Folder:
             self._record(both, known)
             raise
         self._record(fresh, runs)
+
+    def _holds(self, name: str, data: bytes) -> bool:
+        return (self.path / name).is_file() and (self.path / name).read_bytes() == data
+
+    def _wanted_by_the_user(self) -> dict[str, bytes]:
+        """Our copies of boards and rules that are named in a notebook of the user's."""
+        notebooks = [path for path in self.path.glob("notebooks/*.ipynb") if path.is_file()]
+        theirs = b"".join(
+            path.read_bytes()
+            for path in notebooks
+            if self.ours(path.relative_to(self.path).as_posix()) is None
+        )
+        copies = [name for name in self.digests if name.endswith((".toml", ".py"))]
+        named = [name for name in copies if Path(name).name.encode() in theirs]
+        return {name: data for name in named if (data := self.ours(name)) is not None}
 
     def _put(self, name: str, data: bytes | None) -> None:
         if data is not None:

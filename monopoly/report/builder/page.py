@@ -86,6 +86,12 @@ def _attached(chapter: Chapter, stored: dict[str, bytes]) -> dict[str, tuple[str
     }
 
 
+def notebook_in(page: bytes) -> bytes:
+    """The notebook that is attached to a page, if any."""
+    found = re.search(rb'base64,([\w+/=]+)" download="[^"]+\.ipynb"', page)
+    return b64decode(found[1]) if found else b""
+
+
 def figures(chapter: Chapter) -> dict[str, bytes]:
     """A chapter's figures, by file name."""
     outputs = [out for cell in chapter.notebook["cells"] for out in cell.get("outputs", [])]
@@ -97,7 +103,12 @@ def figures(chapter: Chapter) -> dict[str, bytes]:
 
 def _figure_file(chapter: Chapter, output: dict[str, Any], number: int) -> str:
     name = output["metadata"].get("figure", number)
-    return f"figures/{chapter.stem.split('_')[0]}-{name}.png"
+    return f"{figures_start(chapter)}{name}.png"
+
+
+def figures_start(chapter: Chapter) -> str:
+    """How the names of a chapter's figures begin."""
+    return f"figures/{chapter.stem.split('_')[0]}-"
 
 
 def _setting(chapter: Chapter, name: str) -> str:
