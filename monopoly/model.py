@@ -401,7 +401,8 @@ class Model:
         decks = choice("decks", decks, DECKS)
         seed = errors.random_seed(seed)
         if decks == "piles":
-            places = runs.card_games(tally, [rolls], (1, 1), True, seed)[0, 0].astype(int)
+            moves = self.with_spare_cards.moves
+            places = runs.card_games(tally, moves, [rolls], (1, 1), True, seed)[0, 0].astype(int)
         else:
             path = walk(tally.roll.sparse, tally.start, rolls, np.random.default_rng(seed))
             visits = np.zeros(tally.roll.size, int)
@@ -447,7 +448,9 @@ class Model:
         piles = choice("decks", decks, DECKS) == "piles"
         seed = errors.random_seed(seed)
         luck = flag("dice_luck", dice_luck)
-        places = runs.card_games(self.tally, marks, (batches, games), piles, seed, luck, players)
+        moves = self.with_spare_cards.moves
+        shape = batches, games
+        places = runs.card_games(self.tally, moves, marks, shape, piles, seed, luck, players)
         rows = self._merge_jail(places.transpose(2, 1, 0).reshape(self.moves.size + 1, -1)).T
         index = pd.MultiIndex.from_product([marks, range(batches)], names=["rolls", "batch"])
         table = pd.DataFrame(
@@ -514,6 +517,14 @@ class Model:
     def both_policies(self) -> tuple[Moves, Moves]:
         """For the package's own use: the moves of a prisoner who leaves, and of one who stays."""
         return self.replace(jail="leave").moves, self.replace(jail="stay").moves
+
+    @cached_property
+    def with_spare_cards(self) -> "Model":
+        """For the package's own use: the same, with a card for each pile to give when empty."""
+        from .simulate.piles import with_spare_cards
+
+        board = with_spare_cards(self.board)
+        return self if board is self.board else self.replace(board=board)
 
     @cached_property
     def tally(self) -> Tally:

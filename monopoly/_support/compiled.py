@@ -1,7 +1,9 @@
 """Compiling with numba.
 
 numba drops a cached function when its own file changes, but not when a function that it calls
-does. So the cache goes in a folder named after the source of all that compiled code may call.
+does. So the cache goes in a folder named after the source of all that compiled code can see.
+
+With NUMBA_DISABLE_JIT=1 in the environment, all runs as plain Python, for a debugger.
 """
 
 import os
@@ -12,32 +14,75 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
+from numba.cpython.unsafe import numbers
 from platformdirs import user_cache_dir
 
 from .digest import source_digest
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+# All that a module with compiled code imports, however indirectly. A test holds it to that.
+SOURCES = (
+    "errors.py",
+    "limits.py",
+    "_support",
+    "io",
+    "chain",
+    "board",
+    "rules",
+    "simulate",
+    "games/engine",
+)
 CACHE = Path(
-    numba.config.CACHE_DIR or user_cache_dir("monopoly", appauthor=False),
-    source_digest("_support", "chain", "rules", "simulate", "games/engine"),
+    numba.config.CACHE_DIR or user_cache_dir("monopoly", appauthor=False), source_digest(*SOURCES)
 )
 
 # Inner functions allocate nothing, so need no reference counts, and Python never calls them.
-# Without these three options, games run nine times slower.
+# Without these three options, games run nine times slower. They are private to numba, as its cache
+# is, so pyproject.toml bounds its version.
 _INNER = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
+def _plain_trailing_zeros(bits: np.uint64) -> np.uint64:
+    """How many of a word's lowest bits are 0."""
+    return np.uint64((int(bits) & -int(bits)).bit_length() - 1)
+
+
+trailing_zeros = _plain_trailing_zeros if numba.config.DISABLE_JIT else numbers.trailing_zeros
+
+
+class _ForgivingCache(FunctionCache):
+    """If a file in it is damaged, we compile again. If it cannot be written, we do without."""
+
+    def load_overload(self, *key: Any) -> Any:
+        try:
+            return super().load_overload(*key)
+        except Exception:  # unpickling a damaged file can raise anything
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, *entry: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(*entry)
 
 
 def compiled(**options: object) -> Callable[[Function], Function]:
     """Compile a function that Python calls. It releases the GIL, and is cached if it can be."""
 
     def decorate(function: Function) -> Function:
+        if numba.config.DISABLE_JIT:
+            return np.errstate(over="ignore")(function)  # random numbers rely on wrapping round
+        dispatcher = numba.njit(function, nogil=True, **options)
         with suppress(OSError):
             CACHE.mkdir(parents=True, exist_ok=True)
-        before = numba.config.CACHE_DIR
-        numba.config.CACHE_DIR = str(CACHE)
-        dispatcher = numba.njit(function, nogil=True, cache=os.access(CACHE, os.W_OK), **options)
-        numba.config.CACHE_DIR = before
+        if os.access(CACHE, os.W_OK):
+            before = numba.config.CACHE_DIR
+            numba.config.CACHE_DIR = str(CACHE)
+            vars(dispatcher)["_cache"] = _ForgivingCache(function)  # where cache=True puts its own
+            numba.config.CACHE_DIR = before
         return dispatcher
 
     return decorate

@@ -11,7 +11,9 @@ def digest(data: bytes) -> str:
 
 
 def source_digest(*parts: str) -> str:
-    """Of all the source files in these folders of the package."""
-    paths = sorted(path for part in parts for path in (PACKAGE / part).rglob("*"))
+    """Of all the source files in these parts of the package, each a file or a folder."""
+    paths = sorted(
+        path for part in parts for path in [PACKAGE / part, *(PACKAGE / part).rglob("*")]
+    )
     kinds = (".py", ".toml", ".js", ".css", ".html")
     return digest(b"".join(path.read_bytes() for path in paths if path.suffix in kinds))

@@ -1,8 +1,8 @@
 """Powers of the matrix: where the chain is after n steps."""
 
 import math
-from contextlib import suppress
 from fractions import Fraction
+from functools import cache, partial
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from .solve import dense
 
 LOOK = 256  # steps between two looks at whether the limit has been reached
 CALL_COST = 5_000  # the multiplications that one call of numpy is worth
+TRIAL = 1e9  # multiplications, or about a second, before a slow chain may be given up
 
 
 def advance(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
@@ -25,6 +26,8 @@ def advance(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np
     """
     total = np.zeros(chain.size)
     affordable = _affordable_steps(chain, n)
+    needs_the_limit = affordable < n and chain.size > MAX_SQUARED_STATES
+    goal = cache(partial(_limit, chain, x))
     for done in progress("stepping", range(0, affordable, LOOK)):
         before = x
         steps = min(LOOK, affordable - done)
@@ -33,9 +36,12 @@ def advance(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np
             total += x
         if n > LOOK and (limit := _limit_reached(chain, x, before)) is not None:
             return limit, total + (n - done - steps) * limit
+        has_had_its_trial = needs_the_limit and done * (step_cost(chain) + CALL_COST) > TRIAL
+        if has_had_its_trial and _is_hopeless(x, before, goal(), affordable - done):
+            break
     if affordable == n:
         return x, total
-    if chain.size > MAX_SQUARED_STATES:
+    if needs_the_limit:
         raise InputError(
             f"n: this chain nears its limit too slowly to skip to step {n:,}. Ask for at most "
             f"{affordable:,} steps, or use a chain of at most {MAX_SQUARED_STATES:,} states"
@@ -58,18 +64,18 @@ def advance_exactly(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.nda
     within("exact=True: digits in the answer", int(n * math.log10(scale)), 100_000)
     within("exact=True: steps × moves", n * chain.sparse.nnz, 10**7)
     rows = [{j: int(p * scale) for j, p in row.items()} for row in chain.exact()]
-    below = math.lcm(*(p.denominator for p in x))
-    above = np.array([int(p * below) for p in x], object)
+    denominator = math.lcm(*(p.denominator for p in x))
+    numerators = np.array([int(p * denominator) for p in x], object)
     total = np.zeros(chain.size, object)
     for _ in progress("stepping", range(n)):
-        before = above
-        above = np.zeros(chain.size, object)
+        before = numerators
+        numerators = np.zeros(chain.size, object)
         for weight, row in zip(before, rows, strict=True):
             for j, p in row.items():
-                above[j] += weight * p
-        total = total * scale + above
-        below = below * scale
-    return above * Fraction(1, below), total * Fraction(1, below)
+                numerators[j] += weight * p
+        total = total * scale + numerators
+        denominator *= scale
+    return numerators * Fraction(1, denominator), total * Fraction(1, denominator)
 
 
 def step_cost(chain: NumberedChain) -> float:
@@ -81,11 +87,29 @@ def _limit_reached(chain: NumberedChain, x: np.ndarray, before: np.ndarray) -> n
     """The limit, if x is at it, and each chance, however small, is as it was `before`."""
     if (np.abs(x - before) > 1e-12 * x + 1e-300).any():
         return None
-    with suppress(InputError):  # floats may be unable to find the limit
-        limit = chain.limit(x / x.sum())
-        if np.abs(x - limit).sum() < 1e-10 and (x[limit == 0] < 1e-300).all():
-            return limit
-    return None
+    limit = _limit(chain, x)
+    if limit is None or np.abs(x - limit).sum() >= 1e-10 or (x[limit == 0] >= 1e-300).any():
+        return None
+    return limit
+
+
+def _limit(chain: NumberedChain, x: np.ndarray) -> np.ndarray | None:
+    """The limit from x, unless floats are unable to find it."""
+    try:
+        return chain.limit(x / x.sum())
+    except InputError:
+        return None
+
+
+def _is_hopeless(x: np.ndarray, before: np.ndarray, limit: np.ndarray | None, steps: int) -> bool:
+    """Whether x, at the rate of its last LOOK steps, will be far from its limit after `steps`."""
+    if limit is None:
+        return True
+    distance = np.abs(x - limit).sum()
+    if distance < 1e-3:
+        return False
+    shrinking = min(distance / np.abs(before - limit).sum(), 1)
+    return bool(shrinking ** (steps / LOOK) > 1e-4)
 
 
 def _square(chain: NumberedChain, x: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:

@@ -46,7 +46,7 @@ def _detail(model: Model, line: Line) -> str:
     if line.detail == NO_DETAIL:
         return ""
     if line.event in (Event.CARD, Event.RULE):
-        step = different_steps(*model.both_policies)[line.detail]
+        step = different_steps(*model.with_spare_cards.both_policies)[line.detail]
         return model.board.describe(step.card or Card())
     if line.event in (Event.BUILD, Event.SELL):
         return {1: "1 house", HOTEL: "hotel"}.get(line.detail, f"{line.detail} houses")

@@ -48,7 +48,7 @@ class Session:
         self.start = start
         self.in_python = any(map(own_decisions, players))
         self.equipment = equipment_of(
-            *self.model.both_policies, settings.decks == "piles", len(players)
+            *self.model.with_spare_cards.both_policies, settings.decks == "piles", len(players)
         )
         jail_cards = np.array([seat.jail_cards for seat in start.seats], np.int64)
         printed = self.equipment.piles.is_jail_card.sum()

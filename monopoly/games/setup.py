@@ -59,6 +59,8 @@ def _unsold(model: Model) -> np.ndarray:
     game.fine = board.fine
     game.highest_throw = model.moves.totals.max()
     game.mean_throw = model.moves.mean_total
+    outlays = [deeds.lifting(printed.price[i]) for i in board.properties]
+    game.lowest_outlay = min([*outlays, *printed.house[printed.most > 0]])
     box["squares"]["deed"] = NO_DEED
     for i, square in enumerate(board.squares):
         game.squares[i].tax = square.amount or 0

@@ -10,10 +10,9 @@ import numpy as np
 from .._support.compiled import step
 from .._support.records import Record, blanks
 from .._support.streams import Stream, random_below
-from ..board import Board
-from ..errors import InputError
+from ..board import Board, Card
 
-NO_CARD = -1  # what a pile gives when it has only jail cards, and all of them are held
+SPARE = Card("The pile is empty")  # it does nothing, and is in no pile
 
 
 class Pile(Record):
@@ -22,6 +21,7 @@ class Pile(Record):
     full: int  # the cards in its deck
     top: int
     remaining: int
+    spare: int  # the `text` that it gives when it is empty
 
 
 class HeldCard(Record):
@@ -42,22 +42,30 @@ class Piles(NamedTuple):
         return Piles(self.real, *(array.copy() for array in self[1:]))
 
 
-def piles_of(board: Board, real: bool, players: int) -> Piles:
-    """Room for the cards of one game. `shuffle` fills it."""
+def with_spare_cards(board: Board) -> Board:
+    """A pile of only jail cards can run out, since those are held. Such a deck gains SPARE.
+
+    A roll that finds the pile empty then has a landing like any other.
+    """
     for name, deck in board.decks.items():
-        can_run_out = real and board.jail is not None and all(card.jail_free for card in deck)
-        if can_run_out and any(card.moves for card in deck):
-            raise InputError(
-                f"decks.{name}: its pile can run out, as it has only jail cards, so none of them "
-                'may move the piece. Add another card, or pass decks="reshuffled"'
-            )
-    decks = [[card for card in deck for _ in range(card.copies)] for deck in board.decks.values()]
+        if all(card.jail_free for card in deck):
+            board = board.with_deck(name, [*deck, SPARE])
+    return board
+
+
+def piles_of(board: Board, real: bool, players: int) -> Piles:
+    """Room for the cards of one game, on a board `with_spare_cards`. `shuffle` fills it."""
+    decks = [
+        [card for card in deck if card != SPARE for _ in range(card.copies)]
+        for deck in board.decks.values()
+    ]
     piles = blanks(Pile, len(decks))
     piles["full"] = [len(cards) for cards in decks]
     is_jail_card = np.zeros((len(decks), piles["full"].max(initial=1)), bool)
     text = np.zeros(is_jail_card.shape, np.uint32)
     for number, cards in enumerate(decks):
         different = {card: k for k, card in enumerate(dict.fromkeys(cards))}
+        piles["spare"][number] = len(different)
         text[number, : len(cards)] = [different[card] for card in cards]
         is_jail_card[number, : len(cards)] = [card.jail_free for card in cards]
     return Piles(
@@ -95,7 +103,7 @@ def draw_card(cards: Piles, deck: int, seat: int, stream: Stream) -> int:
     if not cards.real:
         card = random_below(stream, pile.full)
     elif pile.remaining == 0:
-        return NO_CARD
+        return pile.spare
     else:
         card = int(cards.order[deck, pile.top])
         pile.top = _round_the_ring(pile, pile.top + 1)

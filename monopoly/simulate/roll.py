@@ -9,7 +9,7 @@ from typing import NamedTuple
 from .._support.compiled import step
 from .._support.streams import Stream
 from ..chain.alias import draw
-from .piles import NO_CARD, Piles, draw_card, hand_in_jail_card
+from .piles import Piles, draw_card, hand_in_jail_card
 from .tables import DICE, DiceMove, Kind, Node, Tables
 
 
@@ -20,7 +20,6 @@ class Roll(NamedTuple):
     landing: int  # what happened after the dice
     fined: bool  # whether the fine for leaving jail is due
     salaries: int  # earned by the dice
-    skipped: int  # bit k is set if step k of the landing found its pile empty
 
 
 @step
@@ -40,16 +39,12 @@ def play_out(
         hand_in_jail_card(cards, seat)
         fined = False
 
-    skipped = 0
     node: Node = tables.nodes[by_dice.root]
     while node.kind != Kind.LEAF:
         if node.kind == Kind.DRAW:
             child = draw_card(cards, node.number, seat, stream)
-            if child == NO_CARD:  # the piece stays, as it would with any card of that deck
-                skipped |= 1 << node.step
-                child = 0
         else:
             child = draw(tables.chances, node.number, stream)
         node = tables.nodes[node.first_child + child]
     state = tables.next_state[by_dice.effect, tables.ends[node.number]]
-    return Roll(state, node.number, fined, by_dice.salaries, skipped)
+    return Roll(state, node.number, fined, by_dice.salaries)

@@ -11,6 +11,7 @@ from .._support.records import Index, Record, blanks
 from .._support.streams import Stream, stream_of
 from .._support.waiting import DONE, STOP
 from ..chain.alias import Alias, alias_of, draw
+from ..rules.moves import Moves
 from ..rules.tally import Tally
 from .piles import Piles, piles_of, shuffle
 from .roll import play_out, throw_dice
@@ -99,10 +100,12 @@ class Batch(NamedTuple):
     place: np.ndarray  # [state]
     ends_turn: np.ndarray  # [state]
     luck: np.ndarray  # [state, throw, place]: what to subtract for each roll; or empty
+    throws: np.ndarray  # [stretch, state, throw]: how often each came up; empty if `luck` is
 
 
 def card_games(
     tally: Tally,
+    moves: Moves,
     marks: list[int],
     shape: tuple[int, int],
     real: bool,
@@ -112,18 +115,26 @@ def card_games(
 ) -> np.ndarray:
     """[batch, mark, place]: the rolls that end there, of all pieces, up to each of the `marks`.
 
-    `shape` is (batches, games in each).
+    `moves` are the tally's, with any spare cards. `shape` is (batches, games in each).
     """
     batches, games = shape
-    moves = tally.moves
     tables = tables_of(moves)
     unshuffled = piles_of(moves.board, real, players)
     luck = np.zeros((0, 0, 0)) if dice_luck else tally.dice_luck()
-    counted = np.array(marks), moves.place, moves.ends_turn, luck
 
     def fill(stream: Stream, rows: np.ndarray, signal: np.ndarray) -> None:
-        pieces = blanks(Piece, players)
-        batch = Batch(games, tables, unshuffled.copy(), pieces, tally.start, *counted)
+        batch = Batch(
+            games,
+            tables,
+            cards=unshuffled.copy(),
+            pieces=blanks(Piece, players),
+            start=tally.start,
+            marks=np.array(marks),
+            place=moves.place,
+            ends_turn=moves.ends_turn,
+            luck=luck,
+            throws=np.zeros((len(marks), *luck.shape[:2]), np.int64),
+        )
         _play_batches(batch, stream, rows, signal)
 
     counts = np.zeros((batches, len(marks), moves.size + 1))
@@ -140,6 +151,21 @@ def _play_batches(batch: Batch, stream: Stream, counts: np.ndarray, signal: np.n
                 return
             shuffle(batch.cards, stream)
             _play_game(batch, stream, ends, signal)
+        _subtract_luck(batch, ends)
+
+
+@step
+def _subtract_luck(batch: Batch, ends: np.ndarray) -> None:
+    """Once for a whole batch, which is far quicker than once for each roll."""
+    stretches, states, throws = batch.throws.shape
+    for stretch in range(stretches):
+        for state in range(states):
+            for throw in range(throws):
+                count = batch.throws[stretch, state, throw]
+                if count > 0:
+                    batch.throws[stretch, state, throw] = 0
+                    for place in range(ends.shape[1]):
+                        ends[stretch, place] -= count * batch.luck[state, throw, place]
 
 
 @step
@@ -162,8 +188,8 @@ def _play_game(batch: Batch, stream: Stream, ends: np.ndarray, signal: np.ndarra
         if piece.stretch < len(batch.marks):
             signal[DONE] += 1
             ends[piece.stretch, batch.place[piece.state]] += 1
-            for place in range(batch.luck.shape[2]):
-                ends[piece.stretch, place] -= batch.luck[before, throw, place]
+            if len(batch.luck):
+                batch.throws[piece.stretch, before, throw] += 1
             if piece.rolls == batch.marks[piece.stretch]:
                 piece.stretch += 1
             if piece.rolls == batch.marks[-1]:

@@ -4,6 +4,7 @@
 forks wherever a card is drawn or a user's rule makes a random choice. Its leaves are the landings.
 """
 
+from collections import deque
 from enum import IntEnum
 from itertools import pairwise
 from typing import NamedTuple
@@ -41,7 +42,6 @@ class Node(Record):
     kind: Index
     number: Index
     first_child: Index  # the others follow it
-    step: Index  # of a landing, at which it forks
 
 
 class Tables(NamedTuple):
@@ -84,28 +84,44 @@ def tables_of(*chains: Moves) -> Tables:
     )
 
 
+class Branch(NamedTuple):
+    """A node that is yet to be made."""
+
+    ways: list[int]  # the landings that are still possible
+    past: int  # how many of their steps lie behind it
+
+
 def _grow_trees(board: Board, lists: list[list[Landing]], chances: list[list[float]]) -> np.ndarray:
-    """The nodes. The k-th is the root for the k-th list. Each choice adds a row to `chances`."""
+    """The nodes, breadth first, so that the k-th is the root for the k-th list.
+
+    Each choice adds a row to `chances`.
+    """
     landings = [landing for each in lists for landing in each]
     bounds = np.cumsum([0, *map(len, lists)])
-    # For each node: the landings that are still possible, and how many of their steps are past.
-    waiting = [(list(range(first, end)), 0) for first, end in pairwise(bounds)]
-    nodes = []
-    for ways, past in waiting:
-        depth, options = next_fork(landings, ways, past)
-        drawn = [way for step in options if step and step.is_draw for way in options[step]]
-        branches = [options[step] for step in options if not (step and step.is_draw)]
-        if not branches:
-            square = board.squares[landings[ways[0]].steps[depth].square]
-            deck = list(board.decks).index(str(square.deck))
-            nodes.append((Kind.DRAW, deck, len(waiting), depth))
-            waiting += [(branch, depth + 1) for branch in options.values()]
-        elif len(options) > 1:
-            branches += [drawn] if drawn else []  # to draw at all is one option of the choice
-            weights = np.array([sum(landings[way].chance for way in each) for each in branches])
-            nodes.append((Kind.CHOICE, len(chances), len(waiting), depth))
-            chances.append(list(map(float, weights / weights.sum())))
-            waiting += [(branch, depth) for branch in branches]
-        else:
-            nodes.append((Kind.LEAF, ways[0], 0, depth))
+    queue = deque(Branch(list(range(first, end)), 0) for first, end in pairwise(bounds))
+    nodes: list[tuple[Kind, int, int]] = []
+    while queue:
+        first_child = len(nodes) + len(queue)
+        kind, number, children = _fork(board, landings, queue.popleft(), chances)
+        nodes.append((kind, number, first_child))
+        queue.extend(children)
     return np.array(nodes, layout(Node))
+
+
+def _fork(
+    board: Board, landings: list[Landing], branch: Branch, chances: list[list[float]]
+) -> tuple[Kind, int, list[Branch]]:
+    """What happens next on a branch: the node's kind, its number, and its children."""
+    depth, options = next_fork(landings, branch.ways, branch.past)
+    drawn = [way for step in options if step and step.is_draw for way in options[step]]
+    others = [options[step] for step in options if not (step and step.is_draw)]
+    if not others:
+        square = board.squares[landings[branch.ways[0]].steps[depth].square]
+        deck = list(board.decks).index(str(square.deck))
+        return Kind.DRAW, deck, [Branch(ways, depth + 1) for ways in options.values()]
+    if len(options) == 1:
+        return Kind.LEAF, branch.ways[0], []
+    choices = [*others, drawn] if drawn else others  # to draw at all is one option of the choice
+    weights = np.array([sum(landings[way].chance for way in ways) for ways in choices])
+    chances.append(list(map(float, weights / weights.sum())))
+    return Kind.CHOICE, len(chances) - 1, [Branch(ways, depth) for ways in choices]

@@ -7,7 +7,7 @@ from ..._support.compiled import step
 from ...rules import deeds
 from ...rules.deeds import HOTEL, Obstacle
 from . import sets
-from .state import NOBODY, Deed, GameState
+from .state import NOBODY, Deed, GameState, Group
 
 # Building needs the whole group, with no mortgage, and is even. Positions are held to that too.
 group_obstacle = step(deeds.group_obstacle)
@@ -17,11 +17,24 @@ street_obstacle = step(deeds.street_obstacle)
 @step
 def review(game: GameState, deed: Deed) -> None:
     """Call this after any change to a deed. It may affect all of the group."""
-    for number in sets.each(game.groups[deed.group].deeds):
-        member = game.deeds[number]
-        sets.include(game.mortgageable, member, obstacle_to_mortgage(game, member) == Obstacle.NONE)
-        sets.include(game.buildable, member, obstacle_to_building(game, member) == Obstacle.NONE)
+    group = game.groups[deed.group]
+    sets.remove_all(game.mortgageable, group.deeds)
+    if not has_buildings(game, group):
+        sets.add_difference(game.mortgageable, group.deeds, game.mortgaged)
+    sets.remove_all(game.buildable, group.deeds)
+    if _obstacle_in_group(game, deed) == Obstacle.NONE:
+        fewest = _fewest_buildings(game, group)
+        for number in sets.each(group.deeds):
+            street = game.deeds[number]
+            obstacle = street_obstacle(street.buildings, street.most_buildings, fewest)
+            sets.include(game.buildable, street, obstacle == Obstacle.NONE)
     game.changes += 1
+
+
+@step
+def has_buildings(game: GameState, group: Group) -> bool:
+    """If so, none of its deeds can be mortgaged or traded."""
+    return sets.overlap(group.deeds, game.built)
 
 
 @step
@@ -31,8 +44,7 @@ def obstacle_to_mortgage(game: GameState, deed: Deed) -> Obstacle:
 
 @step
 def obstacle_to_trade(game: GameState, deed: Deed) -> Obstacle:
-    is_built = sets.overlap(game.groups[deed.group].deeds, game.built)
-    return Obstacle.BUILT if is_built else Obstacle.NONE
+    return Obstacle.BUILT if has_buildings(game, game.groups[deed.group]) else Obstacle.NONE
 
 
 @step
@@ -40,15 +52,27 @@ def obstacle_to_building(game: GameState, street: Deed) -> Obstacle:
     """What stands in the way, other than the owner's cash and the bank's stock."""
     if street.most_buildings == 0:
         return Obstacle.NO_ROOM
-    group = game.groups[street.group]
-    whole = street.owner != NOBODY and group.held[street.owner] == group.streets
-    obstacle = group_obstacle(whole, sets.overlap(group.deeds, game.mortgaged))
+    obstacle = _obstacle_in_group(game, street)
     if obstacle != Obstacle.NONE:
         return obstacle
+    fewest = _fewest_buildings(game, game.groups[street.group])
+    return street_obstacle(street.buildings, street.most_buildings, fewest)
+
+
+@step
+def _obstacle_in_group(game: GameState, deed: Deed) -> Obstacle:
+    """What keeps the owner of a deed from building anywhere in its group."""
+    group = game.groups[deed.group]
+    whole = deed.owner != NOBODY and group.held[deed.owner] == group.streets
+    return group_obstacle(whole, sets.overlap(group.deeds, game.mortgaged))
+
+
+@step
+def _fewest_buildings(game: GameState, group: Group) -> int:
     fewest = HOTEL
     for number in sets.each(group.deeds):
         fewest = min(fewest, game.deeds[number].buildings)
-    return street_obstacle(street.buildings, street.most_buildings, fewest)
+    return fewest
 
 
 @step

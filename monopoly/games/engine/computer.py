@@ -39,8 +39,8 @@ def _work_out_cushion(game: GameState, player: PlayerState) -> None:
     expected = 0.0
     for number in sets.each(game.sold):
         deed = game.deeds[number]
-        highest = max(highest, rent.rent_due(game, deed, player, at_worst))
-        expected += rent.rent_due(game, deed, player, on_average) * share[deed.number]
+        highest = max(highest, rent.rent_to_fear(game, deed, player, at_worst))
+        expected += rent.rent_to_fear(game, deed, player, on_average) * share[deed.number]
     habits = player.habits
     player.cushion = max(habits.reserve, habits.caution * highest, habits.prudence * expected)
     player.expected_rent = expected
@@ -181,9 +181,11 @@ def manage(game: GameState, player: PlayerState) -> None:
 @step
 def _could_spend(game: GameState, player: PlayerState) -> bool:
     """A quick look, which in most turns shows that there is nothing to lift or build."""
+    if spare_cash(game, player) < game.lowest_outlay:
+        return False
     can_lift = sets.overlap(player.deeds, game.mortgaged)
     can_build = sets.overlap(player.deeds, game.buildable)
-    return (can_lift or can_build) and spare_cash(game, player) >= 0
+    return can_lift or can_build
 
 
 @large_step

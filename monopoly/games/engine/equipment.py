@@ -14,7 +14,7 @@ from ...board import Card
 from ...rules import deeds
 from ...rules.landings import Step
 from ...rules.moves import Moves
-from ...simulate.piles import Piles, piles_of
+from ...simulate.piles import SPARE, Piles, piles_of
 from ...simulate.tables import Tables, tables_of
 
 
@@ -33,6 +33,7 @@ class StepMoney(Record):
 
     square: Index
     has_card: bool  # if not, the square gets to charge its rent or tax
+    pile_is_empty: bool  # if so, the card is a spare that nobody sees
     by_rule: bool  # whether a user's rules answered with the card
     salaries: int  # earned by the card's move
     cash: float  # from the bank; negative is a charge
@@ -96,4 +97,4 @@ def _piece_states(leave: Moves, stay: Moves) -> np.ndarray:
 def _money(step: Step) -> tuple[float, ...]:
     card = step.card or Card()
     money = card.cash, card.each_player, *(card.repairs or (0, 0)), *deeds.card_terms(card)
-    return step.square, step.card is not None, step.by_rule, step.salaries, *money
+    return step.square, step.card is not None, card == SPARE, step.by_rule, step.salaries, *money

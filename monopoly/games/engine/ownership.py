@@ -53,7 +53,6 @@ def _take_from_owner(game: GameState, deed: Deed) -> None:
 def _count_held(game: GameState, group: Group, player: PlayerState, change: int) -> None:
     """After a player gains or loses a deed, bring up to date what follows from that."""
     group.held[player.seat] += change
-    for number in sets.each(group.deeds):
-        deed = game.deeds[number]
-        completes = deed.owner != player.seat and lacks_just_one(group, player)
-        sets.include(player.lacks, deed, completes)
+    sets.remove_all(player.lacks, group.deeds)
+    if lacks_just_one(group, player):
+        sets.add_difference(player.lacks, group.deeds, player.deeds)

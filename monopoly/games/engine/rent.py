@@ -22,13 +22,19 @@ class Terms(NamedTuple):
 
 @step
 def rent_due(game: GameState, deed: Deed, visitor: PlayerState, terms: Terms) -> float:
-    """The rent for landing on a deed that has been sold.
+    """The rent for landing now on a deed that has been sold."""
+    if not game.rent_in_jail and game.players[deed.owner].in_jail:
+        return 0.0
+    return rent_to_fear(game, deed, visitor, terms)
 
-    Players remember rents until `game.changes` goes up, so whatever this depends on must raise it.
+
+@step
+def rent_to_fear(game: GameState, deed: Deed, visitor: PlayerState, terms: Terms) -> float:
+    """The rent that a player must reckon with. An owner who is in jail may be out by then.
+
+    Players remember it until `game.changes` goes up, so whatever it depends on must raise that.
     """
     if deed.owner == visitor.seat or deed.mortgaged:
-        return 0.0
-    if not game.rent_in_jail and game.players[deed.owner].in_jail:
         return 0.0
     listed = listed_rent(game, deed)
     return charge(listed, deed.kind, terms.dice, terms.factor, terms.dice_factor, terms.new_throw)

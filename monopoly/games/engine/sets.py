@@ -7,9 +7,8 @@ makes games nearly three times as fast as asking each deed in turn.
 from collections.abc import Iterator
 
 from numba import uint32, uint64
-from numba.cpython.unsafe.numbers import trailing_zeros
 
-from ..._support.compiled import step
+from ..._support.compiled import step, trailing_zeros
 from .state import NO_DEED, Deed, DeedSet
 
 WORD = 64  # bits
@@ -31,6 +30,19 @@ def add(deeds: DeedSet, deed: Deed) -> None:
 @step
 def remove(deeds: DeedSet, deed: Deed) -> None:
     include(deeds, deed, False)
+
+
+@step
+def remove_all(deeds: DeedSet, others: DeedSet) -> None:
+    for word in range(len(deeds)):
+        deeds[word] &= ~others[word]
+
+
+@step
+def add_difference(deeds: DeedSet, one: DeedSet, other: DeedSet) -> None:
+    """Add the deeds that are in `one` and not in `other`."""
+    for word in range(len(deeds)):
+        deeds[word] |= one[word] & ~other[word]
 
 
 @step

@@ -164,6 +164,7 @@ class GameState(Record):
     squares: Annotated[list[Square], "places"]  # by position; one more is the inside of the jail
     telling: bool  # whether a story is being kept
 
+    lowest_outlay: float  # the least that a building, or lifting a mortgage, can cost
     mean_throw: float  # of the dice
     highest_throw: float  # likewise
     jail_break_even: float  # the expected rent of a roll above which staying in jail pays

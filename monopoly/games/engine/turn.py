@@ -50,16 +50,14 @@ def roll_once(game: GameState, equipment: Equipment, player: PlayerState) -> Non
 
     dice = equipment.totals[throw]
     terms = rent.by_dice_alone(dice)
-    skipped = roll.skipped
     for k in range(equipment.first_step[roll.landing], equipment.first_step[roll.landing + 1]):
         number = equipment.landings[k]
         next_step: StepMoney = equipment.steps[number]
         if not next_step.has_card:
             land(game, player, next_step.square, terms)
-        elif not skipped & 1:
+        elif not next_step.pile_is_empty:
             _follow_card(game, player, next_step, number)
             terms = _terms_of_card(game, equipment, next_step, dice)
-        skipped >>= 1
         if not can_play_on(game, player):
             return
 
@@ -97,8 +95,6 @@ def _move_piece(game: GameState, equipment: Equipment, player: PlayerState, thro
     piece: PieceState = equipment.states[roll.state]
     player.state = roll.state
     player.square = piece.square
-    if not game.rent_in_jail and player.in_jail != piece.in_jail:
-        game.changes += 1  # its rents have stopped, or begun again
     player.in_jail = piece.in_jail
     player.rolls += 1
     event = Event.JAILED_ROLL if player.in_jail else Event.ROLL
