@@ -11,6 +11,7 @@ from ..._support.compiled import compiled, step
 from ..._support.streams import restart
 from ..._support.waiting import DONE, STOP
 from ...simulate.piles import deal_jail_card, shuffle
+from ...simulate.roll import throw_dice
 from . import building, mortgages, ownership, sets
 from .equipment import Equipment
 from .seating import can_play_on, is_over, player_after
@@ -80,7 +81,9 @@ def _shuffle_and_seed(game: GameState, equipment: Equipment, series: Series, num
     game.number = number
     streams = STREAMS_PER_GAME * number
     for seat in range(game.seats):
-        restart(game.players[seat].dice, series.key, streams + seat)
+        player = game.players[seat]
+        restart(player.dice, series.key, streams + seat)
+        player.next_throw = throw_dice(equipment.tables, player.dice)
     restart(game.luck, series.key, streams + game.seats)
     shuffle(equipment.piles, game.luck)
     for seat in range(game.seats):

@@ -110,6 +110,7 @@ class PlayerState(Record):
     in_jail: bool  # as a prisoner, and not just visiting
     rolls: int  # made so far
     dice: Stream  # its own random numbers, so that others' choices do not change its throws
+    next_throw: Index  # drawn a roll ahead, so that the processor need not wait for it
 
     deeds: DeedSet  # all that it owns
     lacks: DeedSet  # streets that would each complete a colour group for it

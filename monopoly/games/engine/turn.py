@@ -39,7 +39,8 @@ def take_turn(game: GameState, equipment: Equipment, player: PlayerState) -> Non
 def roll_once(game: GameState, equipment: Equipment, player: PlayerState) -> None:
     """One roll, and all that it brings about: a fine, a salary, cards, and the square's due."""
     start = player.square
-    throw = throw_dice(equipment.tables, player.dice)
+    throw = player.next_throw
+    player.next_throw = throw_dice(equipment.tables, player.dice)
     roll = _move_piece(game, equipment, player, throw)
 
     if roll.fined:
