@@ -70,6 +70,16 @@ def test_parts_load_on_first_use():
     subprocess.run([sys.executable, "-c", code], check=True)
 
 
+def test_a_chapter_on_the_chain_loads_no_engine():
+    code = """if True:
+        import sys, monopoly.report.study
+        assert not [name for name in sys.modules if name.startswith(("numba", "monopoly.games"))]
+        import monopoly.report.notebook
+        assert not {"numba", "monopoly.games.engine"} & set(sys.modules)
+    """
+    subprocess.run([sys.executable, "-c", code], check=True)
+
+
 def test_compiling_is_announced_once(capsys):
     add = numba.njit(lambda a: a + 1)
     with compiled.announcing("wait", add):

@@ -1,10 +1,16 @@
 """A player of the user's own, written in ordinary Python. docs/strategies.md is the manual."""
 
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
 from .._support.overrides import check_all_are_called, overridden
 from ..errors import InputError, brief, expect
-from .live import Offer
 from .player import Player
-from .view import View
+
+if TYPE_CHECKING:  # these load the engine, which checking a player does not need
+    from .live import Offer
+    from .view import View
 
 DECISIONS = ("buys", "bid", "stays_in_jail", "accepts", "manages")
 

@@ -19,7 +19,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..errors import InputError
-from ..games.settings import CASH, HOUSE_RULES
+from ..games.settings import HOUSE_RULES
 from ..model import Model
 from ..plots.style import STYLE
 from . import kernel, settings, study
@@ -72,7 +72,7 @@ def _refuse_slips(cell_of_parameters: str, wanted: list[str]) -> None:
             )
 
 
-def needs(model: Model, what: str, cash: float = CASH, **house_rules: Any) -> None:
+def needs(model: Model, what: str, cash: float | None = None, **house_rules: Any) -> None:
     """Stop here unless the board has "prices", "winners", "groups", "cards" or a "ranking"."""
     if reason := study.lacks(model, what, cash, **house_rules):
         raise NotForThisBoard(f"This chapter has nothing to study, because {reason}.")

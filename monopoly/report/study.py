@@ -1,24 +1,30 @@
-"""Measurements that more than one chapter quotes, so that all quote the same."""
+"""Measurements that more than one chapter quotes, so that all quote the same.
+
+Those of whole games go through `mp`, which loads the games only for a chapter that plays some.
+"""
+
+from __future__ import annotations
 
 import math
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
+import monopoly as mp
+
 from .. import money
 from ..board import Card
 from ..errors import InputError, choice
-from ..games.game import Game
-from ..games.player import Player
-from ..games.settings import CASH
-from ..games.strategy import Entrant
 from ..limits import MAX_CARDS
 from ..model import Model
 from ..rules.deeds import check_prices
 from ..sweeps import sweep
 from .ranks import tiers
+
+if TYPE_CHECKING:
+    from ..games.strategy import Entrant
 
 
 def to_cover(model: Model) -> tuple[list[str], str]:
@@ -36,7 +42,7 @@ def opening(model: Model, players: int = 2) -> int:
     return max(round(rolls.to_numpy().mean()), 1)
 
 
-def lacks(model: Model, what: str, cash: float = CASH, **house_rules: Any) -> str:
+def lacks(model: Model, what: str, cash: float | None = None, **house_rules: Any) -> str:
     """Why the board has no "prices", "winners", "groups", "cards" or "ranking"; or "" if it has."""
     if choice("what", what, ["prices", "winners", "groups", "cards", "ranking"]) == "winners":
         return lacks(model, "prices") or _endless(model, cash, house_rules)
@@ -56,8 +62,10 @@ def lacks(model: Model, what: str, cash: float = CASH, **house_rules: Any) -> st
     return f"the board {model.board.name!r} {reasons[what]}" if reasons.get(what) else ""
 
 
-def _endless(model: Model, cash: float, house_rules: dict[str, Any]) -> str:
-    ended = (Game(model, cash=cash, **house_rules).play(200, seed=1).left == 1).sum()
+def _endless(model: Model, cash: float | None, house_rules: dict[str, Any]) -> str:
+    game = mp.Game(model, **house_rules)
+    game = game if cash is None else game.replace(cash=cash)
+    ended = (game.play(200, seed=1).left == 1).sum()
     few = f"only {ended} of 200 games" if ended else "none of 200 games"
     board = f"on the board {model.board.name!r}"
     return f"{few} of four players {board} ended within 1,000 rounds" if ended < 10 else ""
@@ -104,21 +112,21 @@ def blank_sweep(model: Model) -> tuple[pd.DataFrame, float | None]:
     return swept, middle
 
 
-def opponents() -> dict[str, Player]:
+def opponents() -> dict[str, mp.Player]:
     """The three ways of trading that the chapters on whole games compare."""
     return {
-        "trade freely": Player(),
-        "trade dearly": Player(asks=3),
-        "never trade": Player(asks=None),
+        "trade freely": mp.Player(),
+        "trade dearly": mp.Player(asks=3),
+        "never trade": mp.Player(asks=None),
     }
 
 
-def rules_of_thumb() -> Player:
+def rules_of_thumb() -> mp.Player:
     """As bold as `Player.strong()`, but with fixed numbers where that one asks the chain."""
-    return Player(reserve=0, bids=2, asks=5, jail="stay", borrows=1e6)
+    return mp.Player(reserve=0, bids=2, asks=5, jail="stay", borrows=1e6)
 
 
-def wins(player: Entrant, others: Entrant, game: Game, games: int, seed: int) -> pd.Series:
+def wins(player: Entrant, others: Entrant, game: mp.Game, games: int, seed: int) -> pd.Series:
     """For each game, 100 if the player beat three `others`, and 0 if not. It sits in each seat."""
     won = []
     for seat in range(4):
