@@ -45,7 +45,8 @@ def test_a_part_imports_only_from_those_above_it():
                 name,
                 other,
             )
-            assert ".builder" not in other or ".builder" in name or name == "monopoly.cli.writing"
+            if ".builder" in other or ".teaching" in other:  # which no notebook needs
+                assert re.search(r"\.(builder|teaching|cli)\b", name), (name, other)
 
 
 def test_no_part_reaches_into_another():

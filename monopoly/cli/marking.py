@@ -8,9 +8,10 @@ from itertools import pairwise
 
 from .. import export
 from ..errors import InputError, within
-from ..report import homework, returned
+from ..report import homework
 from ..report.homework import Version
-from ..report.returned import Returned, Unreadable
+from ..report.teaching import returned
+from ..report.teaching.returned import Returned, Unreadable
 from .printing import print_rows
 
 IN_THE_SHEET = {

@@ -8,8 +8,8 @@ import monopoly as mp
 
 from ..errors import InputError
 from ..report import settings
-from ..report.builder import handouts
 from ..report.chapters import chapters, select, serialise
+from ..report.teaching import handouts
 
 
 def _model(args: Namespace) -> mp.Model:
@@ -38,7 +38,7 @@ def notebooks(args: Namespace) -> None:
 
 
 def lesson(args: Namespace) -> None:
-    from ..report.builder import lessons
+    from ..report.teaching import lessons
 
     _hand_out(args.path, lessons.files(args.number, args.install, args.exercises))
     if args.install is None:

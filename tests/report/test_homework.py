@@ -14,8 +14,8 @@ from openpyxl import load_workbook
 
 from monopoly.cli import main
 from monopoly.report import homework
-from monopoly.report.builder.handouts import for_students
 from monopoly.report.chapters import chapters
+from monopoly.report.teaching.handouts import for_students
 
 (CHAPTER,) = (each for each in chapters() if each.number == "C")
 KEY = homework.key(7)

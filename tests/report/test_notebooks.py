@@ -18,8 +18,8 @@ import monopoly as mp
 from monopoly.cli import main
 from monopoly.games.session import Session
 from monopoly.report import homework, notebook, templates
-from monopoly.report.builder.handouts import for_students
 from monopoly.report.chapters import chapters, source, speaks, tags
+from monopoly.report.teaching.handouts import for_students
 
 CHAPTERS = chapters()
 ROOT = Path(__file__).parents[2]

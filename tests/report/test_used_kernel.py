@@ -12,8 +12,8 @@ from IPython import get_ipython
 
 import monopoly as mp
 from monopoly.report import cells, templates
-from monopoly.report.builder.handouts import for_students
 from monopoly.report.chapters import Chapter, chapters, source
+from monopoly.report.teaching.handouts import for_students
 
 TESTS = Path(__file__).parents[1]
 SIX = TESTS / "boards/six.toml"

@@ -54,7 +54,7 @@ def for_students(notebook: Notebook) -> Notebook:
     return notebook | {"cells": kept}
 
 
-def unspoilt(notebook: Notebook) -> Notebook:
+def without_answers(notebook: Notebook) -> Notebook:
     """A copy with no output, answer or check that would spoil a guess, and no link onward."""
     cells = [cell for cell in notebook["cells"] if not SPOILERS & set(tags(cell))]
     unrun: Notebook = {"outputs": [], "execution_count": None}

@@ -12,11 +12,12 @@ from ... import __version__
 from ...errors import InputError, choice
 from ...model import Model
 from .. import study
+from ..builder import markup
+from ..builder.downloads import DOWNLOADS
+from ..builder.page import HERE, Body
 from ..chapters import Chapter, chapters, exercise_numbers, folder, select, serialise, tags
 from ..templates import fill
-from . import handouts, markup
-from .downloads import DOWNLOADS
-from .page import HERE, Body
+from . import handouts
 
 WHEEL = f"monopoly_markov-{__version__}-py3-none-any.whl"
 LESSONS = folder() / "lessons"
@@ -33,7 +34,7 @@ def files(name: str, install: str | None, exercises: list[int] | None) -> dict[s
     install, handed_out = handouts.wheel(install)
     install = WHEEL if install is None else install
     for file, notebook in handouts.copies(chosen, True, install, exercises).items():
-        handed_out[file] = serialise(handouts.unspoilt(notebook))
+        handed_out[file] = serialise(handouts.without_answers(notebook))
     with TemporaryDirectory() as scratch:
         for file in plan["downloads"]:
             handed_out[file] = DOWNLOADS[file].write(Model(), Path(scratch, file)).read_bytes()

@@ -15,9 +15,9 @@ from itertools import dropwhile, takewhile
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from ..errors import InputError, text
-from ..io.files import read_bytes
-from .chapters import Cell, source
+from ...errors import InputError, text
+from ...io.files import read_bytes
+from ..chapters import Cell, source
 
 ARITHMETIC = {
     ast.Add: operator.add,

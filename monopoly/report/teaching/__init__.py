@@ -1,0 +1,1 @@
+"""For a lecturer: lessons, copies of the notebooks, and reading returned homework."""
