@@ -104,7 +104,8 @@ class Model:
         if self.rules is None:
             return ()
         lands = [landings.answers for landings in self.moves.after_throw]
-        return type(self.rules).__name__, self.moves.throws, lands, self.moves.own_moves
+        moves = {case: own.answer for own, cases in self.moves.own_moves.items() for case in cases}
+        return type(self.rules).__name__, self.moves.throws, lands, moves
 
     def __eq__(self, other: object) -> bool:
         if not isinstance(other, Model):

@@ -5,12 +5,11 @@ time served. `landings.py` says what can happen once the piece is put on a squar
 one throw followed by one landing, and `Moves.routes` lists them all. Matrices, arrivals, money,
 simulations and the explorer all derive from these.
 
-`questions.py` has the three things that a user's rules may change. Without such rules, their usual
-answers are taken for all cases at once: the piece moves by the total, and a square does what the
-board says.
+`questions.py` has the three things that a user's rules may change, and `own.py` asks them. Without
+such rules, the usual answers are taken for all cases at once: the piece moves by the total, and a
+square does what the board says.
 """
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
 from functools import cached_property
@@ -21,12 +20,12 @@ from scipy import sparse
 
 from ..board import Board
 from ..chain.entries import ExactRows
-from ..errors import InputError, within
-from ..limits import MAX_LANDINGS, MAX_QUESTIONS, MAX_ROUTES, MAX_STATES
+from ..errors import within
+from ..limits import MAX_ROUTES, MAX_STATES
+from . import own
 from .answers import Answers
-from .dice import Die, Throw, every_showing, faces, throws, total
+from .dice import Die, throws
 from .landings import BY_DOUBLES, Landing, Landings, into_jail, salaries
-from .scripts import USUAL, Answer
 from .state import State
 
 
@@ -65,7 +64,7 @@ class Moves:
     after_throw : list of Landings
         For each throw, what the squares do. Only the answers of `land` can make them differ.
     own_moves : dict
-        By state and throw, each answer of `move` that is not the usual one.
+        Each answer of `move` that is not the usual one, with the states and throws that have it.
     """
 
     def __init__(
@@ -81,21 +80,24 @@ class Moves:
         self.board = board
         self.size = len(board.squares)
         self.answers = answers
-        self.throws = throws(dice) if answers is None else self._ask_doubles(answers, dice)
+        self.throws = throws(dice) if answers is None else own.throws(answers, dice, self.size)
         self.stay = jail == "stay"
         self.jail_turns = jail_turns
         self.roll_again = jail_doubles_roll_again
         self.max_doubles = max_doubles if any(throw.double for throw in self.throws) else None
         self.states_per_square = self.max_doubles or 1
         within("states (squares × max_doubles)", self.size * self.states_per_square, MAX_STATES)
-        self.after_throw = self._ask_land(answers)
+        if answers is not None and "land" in answers.overridden:
+            self.after_throw = own.landings(answers, board, self.throws)
+        else:
+            self.after_throw = [Landings(board)] * len(self.throws)
         self._lay_out()
         routes = sum(sum(each.counts) for each in self.after_throw) * self.states_per_square
         within("routes (states × throws × cards)", routes, MAX_ROUTES)
-        self.own_moves: dict[tuple[int, int], Answer] = {}
-        self._alike_moves: dict[tuple[int, Answer, Landings], list[tuple[int, int]]] = {}
+        self.own_moves: dict[own.OwnMove, list[tuple[int, int]]] = {}
         if answers is not None:
-            self._ask_move(answers)
+            cases = np.argwhere(self.effects["moves"]).tolist()
+            self.own_moves = own.moves(answers, self.states, self.throws, self.after_throw, cases)
             answers.check_new_answers()
 
     def effect(self, doubles: int, attempts: int | None, double: bool) -> Effect:
@@ -138,7 +140,7 @@ class Moves:
         missed = Landing((), self.board.jail or 0, jailed=True)
         runs += [[into_jail(self.board, BY_DOUBLES)], [missed]]
 
-        for (square, answer, landings), cases in self._alike_moves.items():
+        for (square, answer, landings), cases in self.own_moves.items():
             for case in cases:
                 run[case] = len(runs)
             runs.append(landings.of_move(square, answer))
@@ -182,8 +184,9 @@ class Moves:
     def laps(self) -> np.ndarray:
         """[state, throw]: the salaries that the dice earn. Those of `own_moves` are in landings."""
         laps = salaries(self.board, self.square[:, None], self.totals * self.effects["moves"])
-        for case in self.own_moves:
-            laps[case] = 0
+        for cases in self.own_moves.values():
+            for case in cases:
+                laps[case] = 0
         return laps
 
     @cached_property
@@ -254,56 +257,6 @@ class Moves:
         """Whether `land` ever lets a piece stay on a square in place of what the square does."""
         answers = {landings.answers[square] for landings in dict.fromkeys(self.after_throw)}
         return any(script and not script[0].moves for answer in answers for script, _ in answer)
-
-    def _ask_doubles(self, answers: Answers, dice: Sequence[Die]) -> list[Throw]:
-        """Rules may tell any two tuples of faces apart, so each is a throw of its own."""
-        showings = math.prod(len(set(faces(die))) for die in dice)
-        within(f"{answers.name}: squares × tuples of faces", self.size * showings, MAX_QUESTIONS)
-        return [
-            Throw(total(shown), answers.is_double(shown), chance, shown)
-            for shown, chance in every_showing(dice)
-        ]
-
-    def _ask_land(self, answers: Answers | None) -> list[Landings]:
-        if answers is None or "land" not in answers.overridden:
-            return [Landings(self.board)] * len(self.throws)
-        known: dict[tuple[Answer, ...], Landings] = {}
-        after_throw = []
-        for throw in self.throws:
-            given = tuple(answers.land(square, throw.faces) for square in range(self.size))
-            try:
-                if given not in known:
-                    known[given] = Landings(self.board, given)
-                    count = sum(sum(each.counts) for each in known.values())
-                    within("routes (ways for cards to follow one another)", count, MAX_LANDINGS)
-            except InputError as error:
-                raise InputError(f"{answers.case('land', None, throw.faces)}: {error}") from None
-            after_throw.append(known[given])
-        return after_throw
-
-    def _ask_move(self, answers: Answers) -> None:
-        """Cases with one square and one answer share their landings, which we only count here."""
-        questions = len(self.states) * len(self.throws)
-        within(f"{answers.name}: states × tuples of faces", questions, MAX_QUESTIONS)
-        counts: dict[tuple[int, Answer, Landings], int] = {}
-        landings = 0
-        routes = 0
-        for s, t in np.argwhere(self.effects["moves"]).tolist():
-            state = self.states[s]
-            answer = answers.move(state, self.throws[t].faces)
-            if answer == USUAL:
-                continue
-            move = int(state.square), answer, self.after_throw[t]
-            if move not in counts:
-                counts[move] = self.after_throw[t].count_of_move(int(state.square), answer)
-                landings += counts[move]
-            routes += counts[move]
-            if landings > MAX_LANDINGS or routes > MAX_ROUTES:
-                case = answers.case("move", state, self.throws[t].faces)
-                within(f"{case}: routes (ways to play out a move)", landings, MAX_LANDINGS)
-                within(f"{case}: routes (states × throws × cards)", routes, MAX_ROUTES)
-            self.own_moves[s, t] = answer
-            self._alike_moves.setdefault(move, []).append((s, t))
 
 
 def _joined_ranges(starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
