@@ -147,8 +147,8 @@ def all_at_once() -> Iterator[Callable[..., Any]]:
 def replaced(instance: Any, place: str, changes: dict[str, Any]) -> Any:
     """`dataclasses.replace`, which names a field that is not there."""
     names = [field.name for field in dataclasses.fields(instance)]
-    for name in changes.keys() - names:
-        raise unknown(place, name, names)
+    if strange := [name for name in changes if name not in names]:
+        raise unknown(place, strange[0], names)
     return dataclasses.replace(instance, **changes)
 
 

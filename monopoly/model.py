@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from . import errors, limits
+from ._support.frozen import settle
 from ._support.text import PathLike
 from .board import Board
 from .chain import Chain, convergence, covariance
@@ -90,8 +91,8 @@ class Model:
         else:
             answers = Answers(rules, settings["board"])
         self.moves: Moves
-        vars(self).update(**settings, moves=Moves(**settings, answers=answers))
-        vars(self).update(rules=answers and answers.rules)
+        settle(self, **settings, moves=Moves(**settings, answers=answers))
+        settle(self, rules=answers and answers.rules)
         if answers is not None and answers is not rules:
             answers.warn_if_idle()
 
@@ -212,7 +213,8 @@ class Model:
         n = whole("n", n, 0, limits.MAX_STEPS)
         state = naming.find_state(self.moves, start)
         places = self.tally.during(self.tally.starts(n, state, per)[0], per, count)
-        places[self.moves.place[state]] += n == 0 and count == "ends"
+        if n == 0 and count == "ends":
+            places[self.moves.place[state]] += 1
         return self._series(places, split_jail, f"{count} in {per} {n}{self._whence(state)}")
 
     def visits(
@@ -253,8 +255,8 @@ class Model:
         """
         errors.expect("by_square", series, pd.Series)
         squares = naming.squares_of(self.moves)
-        for label in (label for label in series.index if label not in squares):
-            raise errors.unknown("by_square: the Series' row", label, squares)
+        if strange := [label for label in series.index if label not in squares]:
+            raise errors.unknown("by_square: the Series' row", strange[0], squares)
         grouped = series.groupby(series.index.map(squares))
         sums = grouped.agg(lambda values: values.sum(skipna=False))
         return sums.reindex(naming.square_labels(self.moves, False), fill_value=0)

@@ -131,7 +131,7 @@ def _building(rents: pd.DataFrame, prices: pd.Series, houses: dict[str, Any]) ->
             count, word = (
                 (built - 4 * len(rents), "hotel") if level == "hotel" else (built, "house")
             )
-            yield f"{count} {word}{'s' * (count > 1)}", cost, income
+            yield f"{count} {word}s" if count > 1 else f"{count} {word}", cost, income
 
 
 def best_buy(
@@ -368,7 +368,7 @@ def _listed(table: deeds.Deeds, square: int, level: Level) -> float:
     """The rent on the title deed at one of LEVELS; NaN if the property has no such level."""
     street = table.kind[square] == deeds.STREET
     size = table.group_size[square]
-    count = level if isinstance(level, int) else deeds.HOTEL * (level == "hotel")
+    count = level if isinstance(level, int) else {"hotel": deeds.HOTEL}.get(level, 0)
     held = 1 if level == "single" else size if street or level == "set" else count
     if (level == "set" and not size) or (not street and (level == "hotel" or held > size)):
         return np.nan

@@ -12,6 +12,7 @@ from typing import Any
 
 from immutabledict import immutabledict
 
+from .._support.frozen import settle
 from .._support.text import PathLike, keyword
 from ..errors import InputError, choice, expect, money, text, unknown, whole, within
 from ..limits import MAX_CARDS, MAX_SQUARES
@@ -45,7 +46,8 @@ class Board:
     fine: float = 50
 
     def __post_init__(self) -> None:
-        vars(self).update(
+        settle(
+            self,
             name=text("name", self.name),
             squares=_all_of(Square, "squares", self.squares),
             currency=self.currency if self.currency == "" else text("currency", self.currency),
@@ -65,7 +67,7 @@ class Board:
         }
         if len(decks) < len(self.decks):
             raise InputError(f"decks: two of {list(self.decks)} differ only in letter case")
-        vars(self).update(decks=immutabledict(decks))
+        settle(self, decks=immutabledict(decks))
         for position in range(len(self.squares)):
             self._check_square(position)
         self._refuse_circles()

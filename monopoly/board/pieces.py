@@ -6,6 +6,7 @@ from dataclasses import dataclass, fields
 from functools import lru_cache, partial
 from typing import Any
 
+from .._support.frozen import settle
 from .._support.text import keyword
 from ..errors import InputError, flag, money, text, unknown, whole
 from ..limits import MAX_CARDS, MAX_SQUARES
@@ -71,14 +72,14 @@ class Square:
         kind = SPELLINGS.get(keyword(text("kind", self.kind)))
         if kind is None:
             raise unknown("kind", self.kind, KINDS)
-        vars(self).update(name=text("name", self.name), kind=kind, rent=_amounts("rent", self.rent))
+        settle(self, name=text("name", self.name), kind=kind, rent=_amounts("rent", self.rent))
         for field in ("price", "house", "amount"):
             if getattr(self, field) is not None:
-                vars(self)[field] = money(field, getattr(self, field))
+                settle(self, **{field: money(field, getattr(self, field))})
         if self.group is not None:
-            vars(self).update(group=group_name(text("group", self.group)))
+            settle(self, group=group_name(text("group", self.group)))
         if self.deck is not None:
-            vars(self).update(deck=text("deck", self.deck).casefold())
+            settle(self, deck=text("deck", self.deck).casefold())
         elif kind == "card":
             raise InputError('deck: missing; a card square needs one, such as deck = "chance"')
         misplaced = set(stated(self)) - {"name", "kind", *FIELDS_OF_KIND.get(kind, ())}

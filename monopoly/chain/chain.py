@@ -320,8 +320,8 @@ class Chain:
         """
         wanted = self._targets(targets)
         avoided = self._targets(before, "before")
-        for both in self.states[np.intersect1d(wanted, avoided)]:
-            raise InputError(f"before: {both!r} is among the targets too")
+        if both := self.states[np.intersect1d(wanted, avoided)].tolist():
+            raise InputError(f"before: {both[0]!r} is among the targets too")
         chances = passage.hitting_chance(self.numbered, wanted, avoided, flag("exact", exact))
         return pd.Series(chances, self.states, name="chance")
 
@@ -492,4 +492,5 @@ class Chain:
 
 def _check_square_result(size: int, exact: bool) -> None:
     limit = limits.MAX_EXACT_SQUARE if exact else limits.MAX_SQUARED_STATES
-    within("states in a table from each to each" + ", in fractions" * exact, size, limit)
+    what = "states in a table from each to each"
+    within(f"{what}, in fractions" if exact else what, size, limit)

@@ -126,19 +126,19 @@ class NumberedChain:
         """Each state's share of its closed class's steady state.
 
         That is its visits between two returns to an anchor. The anchor must be busy, or the
-        visits overflow. If a glance does not find one, a run of half a million steps does.
+        visits overflow. If two steps do not find one, a run of half a million steps does.
         """
         recurrent = np.flatnonzero(self.closed_class >= 0)
-        weights = 1.0 * (self.closed_class >= 0)
-        weights = self.step(self.step(weights))
-        for glance in (True, False):
+        weights = self.step(self.step((self.closed_class >= 0).astype(float)))
+        anchors = self._busiest(weights)
+        others = np.setdiff1d(recurrent, anchors, assume_unique=True)
+        system = Transient(self.matrix, others)
+        if not system.quick:
+            run = Transient(self.matrix, recurrent, stopping=2 / solve.TRUSTED_STAY)
+            weights[recurrent] = run.left(np.ones(len(recurrent)))
             anchors = self._busiest(weights)
             others = np.setdiff1d(recurrent, anchors, assume_unique=True)
             system = Transient(self.matrix, others)
-            if not glance or system.quick:
-                break
-            run = Transient(self.matrix, recurrent, stopping=2 / solve.TRUSTED_STAY)
-            weights[recurrent] = run.left(np.ones(len(recurrent)))
         visits = np.zeros(self.size)
         visits[anchors] = 1
         visits[others] = system.left(self.step(visits)[others])

@@ -25,8 +25,10 @@ def sums(
     The state is widened to hold the total so far, counted in the largest unit that fits all.
     """
     exact = {amount: as_fraction(round(amount, 9)) for amount in np.unique(amounts).tolist()}
-    below = math.lcm(*(value.denominator for value in exact.values()))
-    unit = Fraction(math.gcd(*(int(value * below) for value in exact.values())) or 1, below)
+    denominator = math.lcm(*(value.denominator for value in exact.values()))
+    unit = Fraction(
+        math.gcd(*(int(value * denominator) for value in exact.values())) or 1, denominator
+    )
     reach = int(max(exact.values()) / unit)
     within("states × possible totals", len(x) * (n * reach + 1), MAX_STORED)
     work = n * (len(chances) + 5_000) * (n * reach // 2 + 1)

@@ -3,6 +3,7 @@
 import dataclasses
 from typing import Any
 
+from .._support.frozen import settle
 from ..errors import choice, money, replaced, whole
 from ..limits import MAX_STEPS
 from ..rules.deeds import HOTEL
@@ -59,7 +60,8 @@ class Player:
         for name in ("reserve", "asks"):
             if getattr(self, name) is not None:
                 money(name, getattr(self, name))
-        vars(self).update(
+        settle(
+            self,
             jail=None if self.jail is None else choice("jail", self.jail, JAIL),
             houses=whole("houses", self.houses, 0, HOTEL),
             rolls=None if self.rolls is None else whole("rolls", self.rolls, 1, MAX_STEPS),

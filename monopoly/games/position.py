@@ -8,6 +8,7 @@ from typing import Any
 
 import tomlkit
 
+from .._support.frozen import settle
 from .._support.text import PathLike
 from ..board import Board
 from ..board.names import narrowest
@@ -45,13 +46,16 @@ class Position:
         for seat in self.seats:
             expect("seats: each", seat, Seat)
         whole("seats: their number", len(self.seats), 2, MAX_PLAYERS)
-        vars(self).update(
-            seats=tuple(self.seats), pot=money("pot", self.pot), uneven=flag("uneven", self.uneven)
+        settle(
+            self,
+            seats=tuple(self.seats),
+            pot=money("pot", self.pot),
+            uneven=flag("uneven", self.uneven),
         )
         names = [seat.name.casefold() for seat in self.seats if seat.name]
         if len(set(names)) < len(names) or all(seat.out for seat in self.seats):
             raise InputError("seats: their names must differ, and somebody must still be in")
-        vars(self).update(to_move=self.seat(self.to_move, "to_move"))
+        settle(self, to_move=self.seat(self.to_move, "to_move"))
 
     def seat(self, who: int | str, place: str = "seat") -> int:
         """The number of a seat that is given by number, from 0, or by name.

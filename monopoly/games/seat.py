@@ -7,6 +7,7 @@ from typing import Any
 
 from immutabledict import immutabledict
 
+from .._support.frozen import settle
 from ..errors import InputError, brief, flag, listed, money, text, whole
 from ..limits import MAX_CARDS, MAX_RUN
 from ..rules.deeds import HOTEL
@@ -46,18 +47,17 @@ class Seat:
         if misses is not None:
             square = self.square.square if isinstance(self.square, State) else self.square
             attempts = whole("misses", misses, 0, MAX_RUN)
-            vars(self).update(
-                square=State("In Jail" if square is None else square, attempts=attempts)
-            )
+            settle(self, square=State("In Jail" if square is None else square, attempts=attempts))
         if isinstance(self.square, State) and self.square == State(self.square.square):
-            vars(self).update(square=self.square.square)
+            settle(self, square=self.square.square)
         if isinstance(self.square, Integral):
-            vars(self).update(square=int(self.square))
+            settle(self, square=int(self.square))
         owns = self.owns
         if not isinstance(owns, Mapping):
             owns = dict.fromkeys(listed_names("owns", owns), 0)
         owns = dict(zip(listed_names("owns", list(owns)), owns.values(), strict=True))
-        vars(self).update(
+        settle(
+            self,
             cash=money("cash", self.cash),
             owns=immutabledict({name: _buildings(name, level) for name, level in owns.items()}),
             mortgaged=listed_names("mortgaged", self.mortgaged),

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from typing import Any, Self
 
 from .. import errors, limits
+from .._support.frozen import settle
 from ..errors import InputError, choice, expect, flag, money, whole
 from ..model import DECKS, Model
 from ..rules import deeds
@@ -42,7 +43,8 @@ class Settings:
         expect("model", model, Model)
         deeds.check_prices(model.board)
         deeds.check_taxes(model.board)
-        vars(self).update(
+        settle(
+            self,
             model=model,
             players=_seated(self.players),
             cash=money("cash", self.cash),

@@ -99,7 +99,7 @@ def _board(model: Model) -> dict[str, str]:
         style += f"--lane:{lane};--line-number:{2 * line};"
         style += f"background:{looks.HEAT[step]}" if share else ""
         long = max(map(len, names[label].split())) > 10
-        dark = " dark" * (step == len(looks.HEAT) - 1)
+        dark = " dark" if step == len(looks.HEAT) - 1 else ""
         cells.append(
             f'<button class="square {side}{corner}{dark}" style="{style}">'
             f'<span class="name{" long" * long}">{html.escape(names[label])}</span>'
@@ -107,6 +107,6 @@ def _board(model: Model) -> dict[str, str]:
         )
     return {
         "squares": "\n".join(cells),
-        "layout": "rows" if len(cells) > LONGEST_RING else "ring" + " small" * (rows < 10),
+        "layout": "rows" if len(cells) > LONGEST_RING else ("ring small" if rows < 10 else "ring"),
         "grid": f"--columns:{columns - 2};--rows:{rows - 2}",
     }

@@ -90,12 +90,14 @@ def _band(ax: Axes, box: Rectangle, inward: tuple[int, int], colour: str, thick:
     width = box.get_width()
     height = box.get_height()
     if inward[1]:
-        y = y + (height - thick) * (inward[1] > 0)
+        y = y + height - thick if inward[1] > 0 else y
         height = thick
     else:
-        x = x + (width - thick) * (inward[0] > 0)
+        x = x + width - thick if inward[0] > 0 else x
         width = thick
-    ax.add_patch(Rectangle((x, y), width, height, fc=colour, ec=looks.INK, lw=0.4 * (width < 3)))
+    ax.add_patch(
+        Rectangle((x, y), width, height, fc=colour, ec=looks.INK, lw=0.4 if width < 3 else 0)
+    )
 
 
 def _write(ax: Axes, box: Rectangle, name: str, value: str, dark: bool, unit: float) -> None:

@@ -116,7 +116,7 @@ def diagram(chain: Chain, ax: Axes | None = None) -> Axes:
         a = places[i]
         b = places[j]
         out = outward[i]
-        bend = bow * bool(chances[j, i])
+        bend = bow if chances[j, i] else 0
         along = 0.27 if np.hypot(*(a - b)) > 1.8 else 0.5
         if i == j:
             side = radius * 0.55 * np.array([out[1], -out[0]])

@@ -156,7 +156,7 @@ class Body:
         """Cells of code with nothing between them share one fold."""
         pieces = [piece for cell in cells for piece in self._cell(cell) if piece[1]]
         folded = "".join(
-            fold + "\n".join(text for _, text in run) + "</details>" * bool(fold)
+            fold + "\n".join(text for _, text in run) + ("</details>" if fold else "")
             for fold, run in groupby(pieces, itemgetter(0))
         )
         return BOX.format(folded) if folded and cells[0] in self.boxed else folded
@@ -196,7 +196,7 @@ class Body:
                 image = f'<img src="{file}" alt="{html.escape(data.get("text/plain", ""))}">'
                 image = image if self.open else f'<a href="{file}">{image}</a>'
                 image = f'<div class="scroll">{image}</div>'
-                dense = ' class="dense"' * output["metadata"].get("dense", False)
+                dense = ' class="dense"' if output["metadata"].get("dense") else ""
                 yield f"<figure{dense}>{image}{caption}</figure>"
             elif output.get("metadata", {}).get("table"):
                 caption = self._caption("Table", outputs[k - 1 : k])
