@@ -18,6 +18,8 @@ from .position import Position
 from .seat import Seat
 
 ACCOUNTS = {BANK: "bank", POT: "pot", NOBODY: None}
+ROLLS = (Event.ROLL, Event.JAILED_ROLL)
+BUILDING = (Event.BUILD, Event.SELL)
 
 
 def story(model: Model, lines: list[Line]) -> pd.DataFrame:
@@ -28,6 +30,10 @@ def story(model: Model, lines: list[Line]) -> pd.DataFrame:
     payers = [ACCOUNTS.get(line.payer, line.payer) for line in lines]
     payees = [ACCOUNTS.get(line.payee, line.payee) for line in lines]
     amounts = [np.nan if line.payer == NOBODY else line.amount for line in lines]
+    leave, stay = model.both_policies
+    every = leave.states + stay.states
+    states = [every[line.state] if line.event in ROLLS else None for line in lines]
+    buildings = [line.detail if line.event in BUILDING else None for line in lines]
     return pd.DataFrame(
         {
             "turn": np.array([line.turn for line in lines], np.int64),
@@ -38,6 +44,8 @@ def story(model: Model, lines: list[Line]) -> pd.DataFrame:
             "payee": pd.Series(payees, dtype=object),
             "amount": np.array(amounts, float),
             "detail": [_detail(model, line) for line in lines],
+            "state": pd.Series(states, dtype=object),
+            "buildings": pd.array(buildings, "Int64"),
         }
     )
 
@@ -48,7 +56,7 @@ def _detail(model: Model, line: Line) -> str:
     if line.event in (Event.CARD, Event.RULE):
         step = different_steps(*model.with_spare_cards.both_policies)[line.detail]
         return model.board.describe(step.card or Card())
-    if line.event in (Event.BUILD, Event.SELL):
+    if line.event in BUILDING:
         return {1: "1 house", HOTEL: "hotel"}.get(line.detail, f"{line.detail} houses")
     throw = model.moves.throws[line.detail]
     words = [" + ".join(map(str, throw.faces)) or str(throw.total)]

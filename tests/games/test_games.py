@@ -237,3 +237,22 @@ def test_very_many_laps_are_all_paid():
     board = mp.Board("Two", [mp.Square("Go", "go"), street], salary=1)
     model = mp.Model(board, dice=[[10_000]] * 8, max_doubles=None)
     assert mp.Game(model, 2).story(1, rounds=1).query("event == 'salary'").amount.max() == 40_000
+
+
+@pytest.mark.parametrize("jail", ["leave", "stay"])
+def test_a_story_carries_the_states_of_the_chain(jail):
+    model = mp.Model(jail=jail)
+    story = mp.Game(model, cash=5000).story(seed=3, rounds=60)
+    rolls = story[story.event == "roll"]
+    assert [model.board.labels[state.square] for state in rolls.state] == list(rolls.square)
+    assert [state.attempts is not None for state in rolls.state] == list(
+        rolls.detail.str.contains("jail")
+    )
+    matrix = model.chain().matrix.to_numpy()
+    for _, own in rolls.groupby("player"):
+        path = [model.states.index(state) for state in [mp.State(0), *own.state]]
+        assert matrix[path[:-1], path[1:]].all()
+    built = story[story.event == "build"]
+    assert set(zip(built.detail, built.buildings, strict=True)) == {
+        *[("1 house", 1), ("2 houses", 2), ("3 houses", 3), ("4 houses", 4), ("hotel", 5)]
+    }

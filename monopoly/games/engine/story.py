@@ -54,6 +54,7 @@ class Line(NamedTuple):
     payer: int  # an account, or NOBODY if no money moves
     payee: int
     amount: float
+    state: int  # of that seat's piece, as a position in `Equipment.states`
 
 
 lines: ContextVar[list[Line]] = ContextVar("lines")  # of the story that this thread is keeping
@@ -80,8 +81,11 @@ def _write(
     event, seat, square = reason
     if event == Event.BUILD or event == Event.SELL:
         detail = game.deeds[game.squares[square].deed].buildings
+    state = int64(game.players[seat].state)
     _pass_on(
-        Line(game.turns, event.value, int64(seat), int64(square), detail, payer, payee, amount)
+        Line(
+            game.turns, event.value, int64(seat), int64(square), detail, payer, payee, amount, state
+        )
     )
 
 
