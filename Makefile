@@ -56,9 +56,10 @@ lint: $(READY) ## Run ruff on everything and mypy on the package
 	.venv-pydtmc/bin/python -m pip install --quiet --disable-pip-version-check "PyDTMC==8.7.0" "numpy<2"
 	@touch $@
 
-bench: $(READY) .venv-pydtmc/ready ## Measure speed and memory beside QuantEcon and PyDTMC, which this installs
+bench: $(READY) .venv-pydtmc/ready ## Measure speed and memory beside QuantEcon and PyDTMC, which this installs; AGAINST=<commit> beside that too
 	@$(RUN) pip install --quiet --disable-pip-version-check -c requirements.lock quantecon
 	$(RUN) benchmarks.run
+	$(if $(AGAINST),$(RUN) benchmarks.against $(AGAINST))
 
 PLATFORMS := x86_64-manylinux_2_28 x86_64-pc-windows-msvc x86_64-apple-darwin aarch64-apple-darwin
 lock: ## Rewrite requirements.lock, and check that it has wheels for Linux, Windows and Macs (needs uv)

@@ -160,6 +160,14 @@ def contests(folder: Path) -> Iterator[tuple[str, Work, Work, int, float]]:
         100,
         1e-4,
     )
+    piles = {"rolls": 16_000, "games": 50, "seed": 1, "decks": "piles"}
+    yield (
+        "`simulate_games(..., dice_luck=False)`, 8 × 10⁷ rolls | the same with its luck",
+        lambda: m.simulate_games(**piles, dice_luck=False).mean() / 16_000,
+        lambda: m.simulate_games(**piles).mean() / 16_000,
+        5,
+        2e-4,
+    )
     m.expected_cover_time("orange")
     yield (
         "`expected_cover_time()` | one thread",

@@ -14,6 +14,7 @@ import numba
 
 import monopoly as mp
 from monopoly._support import compiled
+from monopoly._support.digest import source_digest
 
 PACKAGE = Path(mp.__file__).parent
 LAYERS = "errors limits _support stats io chain board rules simulate model sweeps money classroom"
@@ -88,6 +89,38 @@ def test_compiling_is_announced_once(capsys):
     assert capsys.readouterr().err == "wait\n"
 
 
+def test_the_cache_is_keyed_by_all_that_compiled_code_can_see():
+    graph = imports()
+    seen = {name for name, used in graph.items() if "monopoly._support.compiled" in used}
+    seen -= {"monopoly.games.session"}  # which only announces the compiling
+    while more := set().union(*(graph[name] for name in seen)) - seen:
+        seen |= more
+    covered = tuple(
+        "monopoly." + part.removesuffix(".py").replace("/", ".") for part in compiled.SOURCES
+    )
+    assert "monopoly.limits" in seen and not [name for name in seen if not name.startswith(covered)]
+    assert source_digest("limits.py") != source_digest("errors.py")
+
+
+def test_a_game_in_plain_python_tells_the_same_story():
+    code = """if True:
+        import monopoly as mp
+
+        class Eager(mp.Strategy):
+            def bid(self, view, square):
+                return super().bid(view, square) + 1
+
+        players = [mp.Player(), mp.Player.strong(), mp.Player(caution=1), Eager()]
+        for game in mp.Game(players=players), mp.Game(jackpot=True, decks="reshuffled", cash=400):
+            print(game.story(seed=2, rounds=60).to_csv(), game.play(3, seed=1, rounds=40))
+        print(mp.Model().simulate_games(20, batches=2, seed=1, dice_luck=False).round(9).to_csv())
+        print(mp.Model().simulate(50, seed=1).tolist(), mp.Model().cover_times(2, 2, seed=1))
+    """
+    command = [sys.executable, "-W", "error::RuntimeWarning", "-c", code]
+    plain = subprocess.check_output(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"})
+    assert plain == subprocess.check_output(command) and b"bankrupt" in plain and b"hotel" in plain
+
+
 def simulated(folder, **environment):
     code = "import monopoly as mp; print(mp.Model().simulate(1000, seed=1).max())"
     environment = {k: v for k, v in os.environ.items() if "CACHE" not in k} | environment
@@ -103,6 +136,10 @@ def test_the_cache_notices_an_edit_elsewhere_and_can_be_done_without(tmp_path):
     usual = mp.Model().simulate(1000, seed=1).max()
     cache = {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
     assert simulated(tmp_path, **cache) == usual and list(tmp_path.rglob("*.nbc"))
+    for kind, damage in (("*.nbc", b"not a pickle"), ("*.nbi", b"")):
+        for path in tmp_path.rglob(kind):
+            path.write_bytes(damage)
+        assert simulated(tmp_path, **cache) == usual
     alias = copy / "chain/alias.py"  # which the cached function, in another file, calls
     alias.write_text(
         alias.read_text("utf-8").replace("return chosen.outcomes[", "return 0 * chosen.outcomes["),

@@ -45,7 +45,7 @@ CACHE = Path(
 _INNER = {"_nrt": False, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
-def _plain_trailing_zeros(bits: np.uint64) -> np.uint64:
+def _plain_trailing_zeros(bits: int) -> Any:
     """How many of a word's lowest bits are 0."""
     return np.uint64((int(bits) & -int(bits)).bit_length() - 1)
 

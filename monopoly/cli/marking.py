@@ -101,8 +101,7 @@ def _points(work: Returned, board: Version) -> dict[str, object]:
     answers = {question: work.answers.get(question) for question in homework.questions(None)}
     points = {}
     for question, verdict in homework.check(board, answers).items():
-        may_be_elsewhere = verdict == homework.BLANK and work.skipped
-        if may_be_elsewhere or isinstance(answers[question], Unreadable):
+        if work.skipped or isinstance(answers[question], Unreadable):
             verdict = UNREADABLE
         points[question] = IN_THE_SHEET.get(verdict, UNREADABLE)
     return points
@@ -111,12 +110,16 @@ def _points(work: Returned, board: Version) -> dict[str, object]:
 def _notes(work: Returned, points: dict[str, object], counted: list[str]) -> list[str]:
     """Why this student may deserve more than the mark for the `counted` questions says."""
     notes = [f"not followed: {line[:60]}" for line in work.skipped]
+    if work.has_invalid_cell:
+        notes.append("a cell that sets `answers` is not valid Python")
     notes += [f"{question!r} is no question" for question in work.answers if question not in points]
     for question in counted:
         answer = work.answers.get(question)
         if isinstance(answer, Unreadable):
             notes.append(f"{question}: {answer.code[:60]} would have to be run")
-        elif answer is not None and points[question] in ("rounded", UNREADABLE):
+        elif (
+            answer is not None and not work.skipped and points[question] in ("rounded", UNREADABLE)
+        ):
             notes.append(f"{question}: {answer!r:.60} is {points[question]}")
     if work.has_working and "blank" in map(points.get, counted):
         notes.append("there is writing under the exercises, which is not marked")

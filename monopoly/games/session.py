@@ -20,7 +20,7 @@ from .engine.state import NOBODY, GameState
 from .host import Host
 from .position import Position
 from .seat import Seat
-from .settings import Settings
+from .settings import Settings, check_cash
 from .strategy import own_decisions
 
 COMPILING = "Compiling the game. This takes up to a minute, and is then cached."
@@ -34,7 +34,9 @@ class Session:
         self, settings: Settings, seed: int | None, rounds: int, start: Position | None
     ) -> None:
         players = settings.players
-        start = Position([Seat(settings.cash)] * len(players)) if start is None else start
+        if start is None:
+            check_cash(settings.model.board, settings.cash)
+            start = Position([Seat(settings.cash)] * len(players))
         expect("start", start, Position)
         if len(start.seats) != len(players):
             if any(player != players[0] for player in players):

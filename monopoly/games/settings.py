@@ -6,6 +6,7 @@ from typing import Any, Self
 
 from .. import errors, limits
 from .._support.frozen import settle
+from ..board import Board
 from ..errors import InputError, choice, expect, flag, money, whole
 from ..model import DECKS, Model
 from ..rules import deeds
@@ -13,13 +14,11 @@ from .player import Player
 from .strategy import Entrant, check_entrant
 
 CASH = 1500  # for each player, at the start
-HOUSE_RULES: dict[str, Callable[[str, object], object]] = {  # and how to check each
-    "jackpot": flag,
-    "go_bonus": money,
-    "auctions": flag,
-    "rent_in_jail": flag,
-    "richest_wins": flag,
-}
+
+
+def _house_rule(usual: Any, check: Callable[[str, object], object]) -> Any:
+    """A setting that the report and `monopoly odds` take too. docs/code.md says how to add one."""
+    return dataclasses.field(default=usual, metadata={"check": check})
 
 
 @dataclasses.dataclass(frozen=True)
@@ -31,12 +30,12 @@ class Settings:
     cash: float = CASH
     houses: int = 32
     hotels: int = 12
-    auctions: bool = True
-    jackpot: bool = False
-    go_bonus: float = 0
+    auctions: bool = _house_rule(True, flag)
+    jackpot: bool = _house_rule(False, flag)
+    go_bonus: float = _house_rule(0, money)
     decks: str = "piles"
-    rent_in_jail: bool = True
-    richest_wins: bool = False
+    rent_in_jail: bool = _house_rule(True, flag)
+    richest_wins: bool = _house_rule(False, flag)
 
     def __post_init__(self) -> None:
         model = Model() if self.model is None else self.model
@@ -67,6 +66,22 @@ class Settings:
         2
         """
         return errors.replaced(self, "setting", settings)
+
+
+HOUSE_RULES: dict[str, Callable[[str, object], object]] = {  # and how to check each
+    field.name: field.metadata["check"] for field in dataclasses.fields(Settings) if field.metadata
+}
+USUAL_HOUSE_RULES = {name: getattr(Settings, name) for name in HOUSE_RULES}
+
+
+def check_cash(board: Board, cash: float) -> None:
+    """Refuse the usual cash on a board that is priced so that it could buy nothing."""
+    cheapest = min((board.squares[i].price or 0 for i in board.properties), default=0)
+    if cash == CASH and cheapest > CASH:
+        raise InputError(
+            f"cash: the usual {CASH:,} buys nothing on the board {board.name!r}, whose cheapest "
+            f"deed costs {cheapest:,}; set cash to what each player starts with"
+        )
 
 
 def _seated(players: int | Sequence[Entrant]) -> tuple[Entrant, ...]:

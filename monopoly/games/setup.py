@@ -19,7 +19,7 @@ from .engine import play, sets
 from .engine.state import BANK, NO_DEED, NOBODY, POT, Estimates, GameState, Habits, JailPolicy
 from .player import Player
 from .position import Position
-from .settings import Settings
+from .settings import HOUSE_RULES, Settings
 from .strategy import Entrant, habits_of, own_decisions
 
 
@@ -101,9 +101,8 @@ def _set_house_rules(game: GameState, settings: Settings, start: Position) -> No
     board = settings.model.board
     game.houses = settings.houses
     game.hotels = settings.hotels
-    game.auctions = settings.auctions
-    game.rent_in_jail = settings.rent_in_jail
-    game.richest_wins = settings.richest_wins
+    for name in HOUSE_RULES.keys() & GameState.__annotations__:
+        setattr(game, name, getattr(settings, name))
     game.taxes_go_to = POT if settings.jackpot else BANK
     game.cash[POT] = start.pot
     game.squares[board.go].bonus = settings.go_bonus

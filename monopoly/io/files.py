@@ -6,8 +6,6 @@ from contextlib import contextmanager
 from pathlib import Path
 from uuid import uuid4
 
-from bs4 import UnicodeDammit
-
 from .._support.text import PathLike
 from ..errors import InputError, within
 from ..limits import MAX_FILE_BYTES
@@ -30,6 +28,8 @@ def read_bytes(path: PathLike) -> bytes:
 
 def decode(data: bytes, encoding: str | None = None) -> str:
     """The text, in the `encoding` given. Without one, it must be in one of ENCODINGS."""
+    from bs4 import UnicodeDammit
+
     if not data:
         raise InputError("the file is empty")
     if encoding is not None:

@@ -6,12 +6,14 @@ The compiled code says so, and in which order. A comprehension's own variable is
 import ast
 import dis
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from itertools import pairwise
 from types import CodeType, FunctionType
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 TIMING = re.compile(r"^([ \t]*)%%?time\b[ \t]*", re.MULTILINE)  # it would hide the code in a string
+Function = TypeVar("Function", bound=Callable[..., Any])
+_DECLARED: dict[object, set[str]] = {}
 
 
 class Use(NamedTuple):
@@ -56,8 +58,20 @@ def inputs(used: list[Use]) -> list[str]:
     return [name for name in dict.fromkeys(use.name for use in used) if not first[name].sets]
 
 
+def reading(names: Iterable[str]) -> Callable[[Function], Function]:
+    """Declare the variables that one of our functions takes from the notebook by their names."""
+
+    def declare(function: Function) -> Function:
+        _DECLARED[function] = set(names)
+        return function
+
+    return declare
+
+
 def _read_by(value: object, values: Mapping[str, Any]) -> set[str]:
     """The variables that a function, or the methods of a class or its instance, will read."""
+    if isinstance(value, FunctionType) and value in _DECLARED:
+        return _DECLARED[value]
     kind = value if isinstance(value, type) else type(value)
     members = [value, *(member for base in kind.__mro__ for member in vars(base).values())]
     functions = [each for each in members if isinstance(each, FunctionType)]

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from .._support.digest import PACKAGE
 from ..errors import unknown
+from ..games.settings import USUAL_HOUSE_RULES
 
 Notebook = dict[str, Any]
 Cell = dict[str, Any]
@@ -102,7 +103,7 @@ class Chapter(NamedTuple):
     @property
     def parameters(self) -> dict[str, Any]:
         """The values in the cell tagged "parameters", and any that a run put in their place."""
-        return self._assigned("parameters") | self._assigned("injected-parameters")
+        return self._own_parameters() | self._assigned("injected-parameters")
 
     @property
     def files(self) -> dict[str, str]:
@@ -112,9 +113,17 @@ class Chapter(NamedTuple):
     @property
     def changed(self) -> list[str]:
         """The parameters to which a run gave other values than the notebook's own."""
-        own = self._assigned("parameters")
+        own = self._own_parameters()
         given = self._assigned("injected-parameters")
         return [name for name in given if json.dumps(given[name]) != json.dumps(own.get(name))]
+
+    def _own_parameters(self) -> dict[str, Any]:
+        """A chapter that checks the "house rules" takes all of them, listed in its cell or not."""
+        own = self._assigned("parameters")
+        setup = "".join(source(cell) for cell in self.notebook["cells"] if "setup" in tags(cell))
+        if '"house rules"' not in setup:
+            return own
+        return own | {name: usual for name, usual in USUAL_HOUSE_RULES.items() if name not in own}
 
     def _assigned(self, tag: str) -> dict[str, Any]:
         cells = (cell for cell in self.notebook["cells"] if tag in tags(cell))

@@ -5,6 +5,7 @@ values filled in. `templates` lists what a template can do.
 """
 
 import io
+import re
 import symtable
 from base64 import b64encode
 from collections.abc import Mapping
@@ -19,10 +20,10 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from ..errors import InputError
-from ..games.settings import HOUSE_RULES
+from ..games.settings import HOUSE_RULES, USUAL_HOUSE_RULES
 from ..model import Model
 from ..plots.style import STYLE
-from . import kernel, settings, study
+from . import cells, kernel, settings, study
 from .tables import Format, as_html
 from .templates import fill, names_in
 
@@ -52,6 +53,8 @@ def check_parameters(*names: str) -> None:
     running.parameters = wanted
     _refuse_slips(running.cell_of_parameters, wanted)
     for name in wanted:
+        if name in HOUSE_RULES and not re.search(rf"\b{name}\b", running.cell_of_parameters):
+            running.values.setdefault(name, USUAL_HOUSE_RULES[name])  # a cell need not list all
         if name not in running.values and name != "rules":
             raise InputError(f"{name}: has no value; the cell of parameters must set it, with =")
     running.values.update(settings.check({name: running.values.get(name) for name in wanted}))
@@ -72,9 +75,15 @@ def _refuse_slips(cell_of_parameters: str, wanted: list[str]) -> None:
             )
 
 
-def needs(model: Model, what: str, cash: float | None = None, **house_rules: Any) -> None:
+@cells.reading(HOUSE_RULES)
+def house_rules() -> dict[str, Any]:
+    """The notebook's house rules, as arguments for a `Game`."""
+    return {name: kernel.current().values[name] for name in HOUSE_RULES}
+
+
+def needs(model: Model, what: str, cash: float | None = None, **house: Any) -> None:
     """Stop here unless the board has "prices", "winners", "groups", "cards" or a "ranking"."""
-    if reason := study.lacks(model, what, cash, **house_rules):
+    if reason := study.lacks(model, what, cash, **house):
         raise NotForThisBoard(f"This chapter has nothing to study, because {reason}.")
 
 

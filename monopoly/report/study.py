@@ -65,7 +65,10 @@ def lacks(model: Model, what: str, cash: float | None = None, **house_rules: Any
 def _endless(model: Model, cash: float | None, house_rules: dict[str, Any]) -> str:
     game = mp.Game(model, **house_rules)
     game = game if cash is None else game.replace(cash=cash)
-    ended = (game.play(200, seed=1).left == 1).sum()
+    try:
+        ended = (game.play(200, seed=1).left == 1).sum()
+    except InputError as error:
+        return str(error).removeprefix("cash: ")
     few = f"only {ended} of 200 games" if ended else "none of 200 games"
     board = f"on the board {model.board.name!r}"
     return f"{few} of four players {board} ended within 1,000 rounds" if ended < 10 else ""

@@ -21,6 +21,7 @@ from jinja2 import (
     meta,
     nodes,
 )
+from jinja2.visitor import NodeTransformer
 
 from .. import stats
 from ..errors import InputError
@@ -35,13 +36,22 @@ def fill(template: str, values: Mapping[str, Any]) -> str:
     '&#42;Go&#42; and Jail: 9.31%'
     """
     try:
-        return _JINJA.from_string(template).render(values)
+        return _JINJA.from_string(_TildeAsJoin().visit(_JINJA.parse(template))).render(values)
     except UndefinedError as error:
         raise InputError(
             f"the template cannot be filled in: {error}. Have the cells above this one been run?"
         ) from None
     except TemplateError as error:
         raise InputError(f"the template cannot be filled in: {error}") from None
+
+
+class _TildeAsJoin(NodeTransformer):
+    """Reads `a ~ b` as `[a, b] | join`, since Jinja's own `~` forgets what is escaped already."""
+
+    def visit_Concat(self, node: nodes.Concat) -> nodes.Node:
+        items = nodes.List([self.visit(each) for each in node.nodes])
+        joined = nodes.Filter(items, "join", [], [], None, None)
+        return joined.set_lineno(node.lineno).set_environment(_JINJA)
 
 
 def names_in(template: str) -> set[str]:

@@ -54,7 +54,7 @@ def moves(
     states: list[State],
     every_throw: list[Throw],
     after_throw: list[Landings],
-    cases: Iterable[tuple[int, int]],
+    cases: Iterable[Sequence[int]],
 ) -> dict[OwnMove, list[tuple[int, int]]]:
     """Each unusual move, with the `cases` that have it: the numbers of a state and a throw.
 

@@ -41,5 +41,16 @@ class Rules:
         return None
 
     def __repr__(self) -> str:
-        settings = [f"{name}={value!r}" for name, value in vars(self).items() if name != "board"]
+        settings = [f"{name}={value!r}" for name, value in _settings(self).items()]
         return f"{type(self).__name__}({', '.join(settings)})"
+
+    def __eq__(self, other: object) -> bool:
+        return type(other) is type(self) and _settings(other) == _settings(self)
+
+    def __hash__(self) -> int:
+        return hash(type(self))
+
+
+def _settings(rules: object) -> dict[str, Any]:
+    """Its attributes, apart from the board that a model gives it."""
+    return {name: value for name, value in vars(rules).items() if name != "board"}

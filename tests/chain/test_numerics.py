@@ -1,6 +1,7 @@
 """Chains that are large, or whose chances span more than a float does."""
 
 from fractions import Fraction
+from itertools import count
 
 import numpy as np
 import pytest
@@ -137,3 +138,14 @@ def test_the_eigenvalues_of_a_walk_with_a_drift():
 def test_a_tiny_chance_that_is_still_growing():
     chain = mp.Chain([[1, 1e-30], [1e-14, 1 - 1e-14]])
     assert chain.after(300, 0)[1] == pytest.approx(3e-28, rel=1e-6, abs=0)
+
+
+def test_a_hopeless_chain_is_given_up_early(monkeypatch):
+    """A lazy walk on a ring of 5,000 needs some 10⁸ steps, and ten million are allowed."""
+    size = 5_000
+    ring = mp.Chain((sparse.eye(size) + sparse.eye(size, k=1) + sparse.eye(size, k=1 - size)) / 2)
+    steps, step = count(), ring.numbered.step
+    monkeypatch.setattr(ring.numbered, "step", lambda x: (next(steps), step(x))[1])
+    with pytest.raises(mp.InputError, match="too slowly"):
+        ring.after(10**12, 0)
+    assert next(steps) < 100_000

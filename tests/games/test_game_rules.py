@@ -247,8 +247,10 @@ def test_an_empty_pile_gives_nothing():
     seats, paying = [Seat(900, 3, jail_cards=2), THIRD], Card(jail_free=True, cash=25)
     assert first_turn(seats, 4, card=paying) == []
     assert first_turn([Seat(900, 3), THIRD], 4, card=paying) == [("card", "bank", 0, 25)]
-    with pytest.raises(mp.InputError, match="only jail cards"):
-        first_turn(seats, 4, card=Card(jail_free=True, by=1))
+    moving = Card(jail_free=True, by=1)
+    assert first_turn(seats, 4, card=moving) == [] and squares("roll") == ["Chance (7)"]
+    first_turn([Seat(900, 3), THIRD], 4, card=moving)
+    assert squares("roll") == ["Vermont Avenue"]
 
 
 def test_a_borrower_builds_on_credit_and_holds_out_for_its_price():

@@ -92,7 +92,7 @@ def test_a_story_keeps_its_books(game, number):
         set(),
     )
     story = game.story(7, number, rounds=120)
-    for _, who, event, square, payer, payee, amount, detail in story.itertuples(index=False):
+    for _, who, event, square, payer, payee, amount, detail, *_ in story.itertuples(index=False):
         assert (payer is None) == (payee is None) == np.isnan(amount)
         assert event in ("inherit", "clear") or not out & {who, payer, payee}
         if payer is not None:

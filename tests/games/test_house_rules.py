@@ -1,9 +1,12 @@
 """`rent_in_jail` and `richest_wins`, from positions that can be worked by hand."""
 
+from dataclasses import replace
+
 import pytest
 
 import monopoly as mp
 from monopoly import Position, Seat
+from monopoly.report import study
 
 ELM = mp.Square("Elm", "street", price=10, rent=[70])
 RING = mp.Board("Ring", [mp.Square("Go", "go"), ELM, mp.Square("Jail", "jail")])
@@ -18,15 +21,44 @@ def test_only_a_prisoner_loses_its_rent(rule, where, rent):
     assert story.amount[story.event == "rent"].sum() == rent
 
 
-def test_a_careful_player_sees_the_rent_come_back():
-    """It keeps the highest rent in hand, which is 70 again once the owner has left jail."""
+def test_a_prisoners_rent_still_counts_in_a_cushion():
+    """The owner is in jail while the first player, with 60, decides on a street at 50."""
     oak = mp.Square("Oak", "street", price=50, rent=[1])
-    squares = [mp.Square("Go", "go"), mp.Square("Pine", "street", price=1, rent=[1]), oak]
-    board = mp.Board("Ring", [*squares, mp.Square("Jail", "jail"), *map(mp.Square, "abc"), ELM])
+    board = mp.Board("Ring", [mp.Square("Go", "go"), oak, mp.Square("Jail", "jail"), ELM])
     careful = mp.Player(reserve=0, caution=1)
     game = mp.Game(mp.Model(board, dice=[[1]]), [careful] * 2, auctions=False, rent_in_jail=False)
     start = Position([Seat(60, "Go"), Seat(500, "In Jail", ["Elm"])])
-    assert list(game.story(1, rounds=2, start=start).query("event == 'buy'").square) == ["Pine"]
+    assert game.story(1, rounds=1, start=start).query("event == 'buy'").empty
+
+
+def test_a_prisoners_rent_still_counts_in_weighing_jail():
+    game = mp.Game(players=[mp.Player(jail="weigh")] * 2, rent_in_jail=False)
+    hotels = dict.fromkeys(["orange", "red", "yellow"], "hotel")
+    start = Position([Seat(900, "In Jail"), Seat(900, "In Jail", hotels)])
+    assert game.story(1, rounds=1, start=start).query("event == 'fine' and player == 0").empty
+
+
+def test_the_usual_cash_must_buy_something():
+    dear = mp.Model(replace(RING, squares=[replace(ELM, price=600_000), *RING.squares[::2]]))
+    with pytest.raises(mp.InputError, match="cash: the usual 1,500 buys nothing.*600,000"):
+        mp.Game(dear).odds(10)
+    assert "set cash" in study.lacks(dear, "winners", 1500)
+    assert len(mp.Game(dear, cash=15_000_000).play(3, seed=1, rounds=5)) == 3
+    assert len(mp.Game(dear).play(3, seed=1, rounds=5, start=Position([Seat(9e6)] * 2))) == 3
+
+
+def test_an_empty_pile_late_in_a_long_answer():
+    """The rules pay 70 times, and then move the piece to a pile whose only card is held."""
+
+    class Generous(mp.Rules):
+        def move(self, state, faces):
+            return [*[mp.Card(cash=1)] * 70, mp.Card(to="Luck")]
+
+    squares = [mp.Square("Go", "go"), mp.Square("Luck", "card", deck="luck"), *RING.squares[1:]]
+    board = mp.Board("Ring", squares, {"luck": [mp.Card(jail_free=True, cash=1000)]})
+    game = mp.Game(mp.Model(board, dice=[[1]], rules=Generous()), 2)
+    story = game.story(1, rounds=1, start=Position([Seat(0), Seat(0, jail_cards=1)]))
+    assert story.query("player == 0").amount.sum() == 70
 
 
 @pytest.mark.parametrize("cash, winner", [(1089, 0), (1090, -1), (1091, 1)])

@@ -91,6 +91,46 @@ def test_what_cannot_be_followed_is_noted(tmp_path):
     assert "under the exercises" in under["note"] and nothing["note"] == ""
 
 
+GO = "answers['from Go']"
+WRONG = RIGHT | {"from Go": "1, 1, 1, 1"}
+SPREAD = ",\n".join(f"{q!r}: [\n{', '.join(map(str, KEY[q]))}\n]" for q in KEY)
+FILL = "".join(f"\nrow[{k}] = {chance}" for k, chance in enumerate(ROW))
+
+
+@pytest.mark.parametrize(
+    "code, in_doubt",
+    [
+        (f"row = [0, 0, 0, 0]{FILL}\n{GO} = row", 1),
+        (f"row = [0, 0, 0, 0]\n{GO} = row{FILL}", 1),
+        (f"row = []\nfor p in {ROW}:\n    row.append(p)\n{GO} = row", 1),
+        (f"row = []\n{GO} = row\nother = row\nother += {ROW}", 1),
+        (f"def fill():\n    row.extend({ROW})\nrow = []\n{GO} = row\nfill()", 1),
+        (f"{GO} = []\n{GO}.extend({ROW})", 1),
+        (f"if True:\n    {GO} = {ROW}", 1),
+        (f"if True:\n    answers.update({{'from Go': {ROW}}})", 9),
+        (f"a = answers\na['from Go'] = {ROW}", 9),
+        (f"answers: dict = {RIGHT}", 9),
+        (f"answers.update(**{RIGHT})", 9),
+        (f"exec({f'answers = {RIGHT}'!r})", 9),
+        (f"x = 0\ndef f():\n    global x\n    x = {ROW}\nx = 1\nf()\n{GO} = x", 9),
+        (f"%time {GO} = {ROW}", 9),
+        (f"%%time\nanswers = {{{SPREAD}}}", 0),
+        (f"row = [{', '.join(ROW)}]\nprint(row, sum(row), answers)\n{GO} = row\nanswers", 0),
+    ],
+)
+def test_a_right_answer_is_never_marked_wrong(code, in_doubt, tmp_path):
+    values = {"answers": dict(WRONG)}
+    exec(re.sub("%%?time ?", "", code), values)
+    assert set(homework.check(7, values["answers"])) == {"right"}
+    returned(tmp_path / "a.ipynb", 7, WRONG, code)
+    (row,) = marks(tmp_path)
+    assert (
+        sorted(row[question] for question in KEY)
+        == ["1"] * (9 - in_doubt) + ["unreadable"] * in_doubt
+    )
+    assert bool(row["note"]) == bool(in_doubt)
+
+
 def test_a_pip_line_is_passed_over(tmp_path):
     returned(
         tmp_path / "a.ipynb", 7, RIGHT, change=lambda t: t.replace("student =", "%pip x\nstudent =")

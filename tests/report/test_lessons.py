@@ -9,6 +9,7 @@ from pypdf import PdfReader
 import monopoly as mp
 from monopoly.cli import main
 from monopoly.report.chapters import folder, source
+from monopoly.report.teaching import lessons
 
 PLANS = {p.stem: tomllib.loads(p.read_text("utf-8")) for p in folder().glob("lessons/*.toml")}
 SPILLS = """() => [...document.querySelectorAll('.shown :is(h1, .content > *)')].some(e => {
@@ -69,6 +70,29 @@ def test_the_live_board_on_a_slide(written, page):
     page.keyboard.press("ArrowLeft")
     board.locator("#more").click()
     assert board.locator("#settles-top").inner_text() == "roll 26"
+
+
+@pytest.mark.parametrize(
+    "old, new, words",
+    [
+        ("figure = ", "figur = ", "slides, entry .*'figur' is not known; did you mean 'figure'"),
+        ('board = "expected"', 'board = "expcted"', "board: 'expcted'.*did you mean 'expected'"),
+        ("by_hand", "byhand", "did you mean 'by_hand'"),
+        ("minutes = 3", 'minutes = "3"', "minutes: '3' is not a whole number"),
+        ("minutes = 3\n", "", "minutes: is missing"),
+        ('["1", "ring"]', '"ring"', "figure: needs a list"),
+        ('["1", "ring"]', '["1", "ring"]\nboard = "next"', "figure and board"),
+        ('["1", "ring"]', '["1", "rign"]', "no stored figure 'rign'"),
+        ('["1", 2]', '["1", 9]', "no exercise 9"),
+        ('"board.html"', '"bord.html"', "did you mean 'board.html'"),
+    ],
+)
+def test_a_slip_in_a_plan_is_named(old, new, words, tmp_path, monkeypatch):
+    text = (lessons.LESSONS / "1.toml").read_text("utf-8")
+    (tmp_path / "1.toml").write_text(text.replace(old, new), "utf-8")
+    monkeypatch.setattr(lessons, "LESSONS", tmp_path)
+    with pytest.raises(mp.InputError, match=words):
+        lessons.files("1", None, None)
 
 
 def test_edits_stay_and_the_wheel_comes_along(tmp_path, capsys):

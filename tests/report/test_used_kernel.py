@@ -114,6 +114,20 @@ def test_a_parameter_that_is_changed_in_place(run, first, change):
     assert said(run, answer)
 
 
+def test_a_house_rule_need_not_stand_in_the_cell(run):
+    """So a rule that is added to the package reaches the chapters with no edit."""
+    parameters, setup, house, *_ = code_of(CHAPTERS["13"])
+    for text in (parameters.replace("auctions = True", ""), setup, house):
+        run(text)
+    assert "True" in str(said(run, "%%say\n{{ house.auctions }}"))
+    run("auctions = False")
+    with pytest.raises(mp.InputError, match="auctions was True and is now False"):
+        run("%%say\n{{ house.auctions }}")
+    run(parameters.replace("auctions = True", "auctions: False"))
+    with pytest.raises(mp.InputError, match="auctions: has no value"):
+        run(setup)
+
+
 @pytest.mark.parametrize(
     "history",
     [

@@ -310,6 +310,17 @@ def test_too_many_routes_are_refused_before_any_is_made(monkeypatch):
 
 def test_the_routes_are_counted_as_they_are_made():
     moves = mp.Model(rules=rules(move=lambda *_: [{Card(by=7): 0.5, Card(by=2): 0.5}] * 3)).moves
-    answer, landings = moves.own_moves[0, 1], moves.after_throw[0]
+    (_, answer, landings) = next(own for own, cases in moves.own_moves.items() if (0, 1) in cases)
     for square in range(40):
         assert landings.count_of_move(square, answer) == len(landings.of_move(square, answer))
+
+
+def test_rules_are_equal_by_their_attributes():
+    class Leap(mp.Rules):
+        def __init__(self, by):
+            self.by = by
+
+        def move(self, state, faces):
+            return mp.Card(by=self.by)
+
+    assert Leap(3) == Leap(3) == mp.Model(rules=Leap(3)).rules != Leap(7)

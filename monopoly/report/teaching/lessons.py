@@ -1,6 +1,5 @@
 """A lesson's files, from its plan in notebooks/lessons. docs/teaching.md describes a plan."""
 
-import tomllib
 from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -17,7 +16,7 @@ from ..builder.downloads import DOWNLOADS
 from ..builder.page import HERE, Body
 from ..chapters import Chapter, chapters, exercise_numbers, folder, select, serialise, tags
 from ..templates import fill
-from . import handouts
+from . import handouts, plans
 
 WHEEL = f"monopoly_markov-{__version__}-py3-none-any.whl"
 LESSONS = folder() / "lessons"
@@ -26,11 +25,12 @@ TEMPLATES = Environment(autoescape=True, loader=FileSystemLoader(LESSONS))
 
 def files(name: str, install: str | None, exercises: list[int] | None) -> dict[str, bytes]:
     """By path. What is under students/ can be handed out as it is."""
-    plans = {path.stem: path for path in sorted(LESSONS.glob("*.toml"))}
-    name = choice("lesson", name, plans)
-    plan = tomllib.loads(plans[name].read_text("utf-8"))
-    exercises = exercises or plan.get("appendix_c")
-    chosen = select(chapters(), plan["notebooks"] + ["C"] * bool(exercises))
+    paths = {path.stem: path for path in sorted(LESSONS.glob("*.toml"))}
+    name = choice("lesson", name, paths)
+    plan = plans.read(paths[name])
+    exercises = exercises or plan["appendix_c"]
+    wanted = [*plan["notebooks"], "C"] if exercises else plan["notebooks"]
+    chosen = select(chapters(), wanted) if wanted else []
     install, handed_out = handouts.wheel(install)
     install = WHEEL if install is None else install
     for file, notebook in handouts.copies(chosen, True, install, exercises).items():
@@ -86,7 +86,10 @@ def _table(number: str, start: str) -> str:
 def _exercise(number: str, exercise: int, solved: bool) -> str:
     """An exercise as HTML, without its heading; with its solution, if `solved`."""
     notebook = _chapter(number).notebook
-    first, *rest = (cell for k, cell in exercise_numbers(notebook) if k == exercise)
+    found = [cell for k, cell in exercise_numbers(notebook) if k == exercise]
+    if not found:
+        raise InputError(f"chapter {number} has no exercise {exercise}")
+    first, *rest = found
     question = first | {"source": "".join(first["source"]).partition(f"Exercise {exercise}")[2]}
     cells = [question, *(cell for cell in rest if solved or "solution" not in tags(cell))]
     excerpt = Chapter("00_exercise", {"cells": [notebook["cells"][0], *cells]})

@@ -1,14 +1,15 @@
 """Reading a homework notebook that a student has handed in, without running any of it.
 
 We follow its assignments from top to bottom, as far as they are made of text, numbers, lists,
-arithmetic, fractions and earlier variables. Anything else is `Unreadable`, and spoils only the
-answer that it is part of.
+arithmetic, fractions and earlier variables. Anything else is `Unreadable`. So is each answer that
+such code could change: if it has had a list, that list; and if it has had `answers`, all of them.
 """
 
 import ast
 import json
 import operator
 import re
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from fractions import Fraction
 from itertools import dropwhile, takewhile
@@ -26,6 +27,9 @@ ARITHMETIC = {
     ast.Div: operator.truediv,
 }
 PLACEHOLDERS = r"# Your answer|\*Your (answer|working).*\*"  # what a student's copy starts with
+ONLY_LOOK = {"print", "display", "len", "sum", "list", "str", "check"}  # at their arguments
+REACH_ANYTHING = {"exec", "eval", "globals", "locals", "vars", "get_ipython", "%run", "%load", "*"}
+PASSED_OVER = re.compile(r"^(%%time|%%capture|%pip|%matplotlib|!).*", re.MULTILINE)
 
 
 class Unreadable(NamedTuple):
@@ -37,7 +41,8 @@ class Unreadable(NamedTuple):
 class Returned(NamedTuple):
     student: str
     answers: dict[object, object]
-    skipped: list[str]  # lines that may set answers, and that we could not follow
+    skipped: list[str]  # code that we could not follow, and that may change any answer
+    has_invalid_cell: bool  # one that sets answers, and that we read line by line
     has_working: bool  # whether anything is written under the exercises
     own_count: int | None  # the right answers in its own check, if that was saved
 
@@ -57,7 +62,10 @@ def read(path: Path) -> Returned:
     if not isinstance(student, int | str):
         raise InputError("no cell sets `student` to a number or a name")
     name = text("student", str(student))
-    return Returned(name, reader.answers, reader.skipped, has_working, own_count)
+    answers = {
+        question: reader.final(question) for question in {**reader.answers, **reader.changed}
+    }
+    return Returned(name, answers, reader.skipped, reader.has_invalid_cell, has_working, own_count)
 
 
 def _has_working(cells: list[Cell]) -> bool:
@@ -75,21 +83,39 @@ def _own_count(cells: list[Cell]) -> int | None:
 
 
 class _Reader:
+    """Code that is not followed may keep what it is given, or be a function that runs later.
+
+    So what it may have changed stays in doubt to the end, whatever is assigned afterwards.
+    """
+
     def __init__(self) -> None:
         self.names: dict[str, Any] = {"Fraction": Fraction}
         self.answers: dict[object, object] = {}
+        self.changed: dict[object, Unreadable] = {}  # the questions that such code may answer
         self.skipped: list[str] = []
+        self.has_invalid_cell = False
+        self._lent: list[tuple[object, Unreadable]] = []  # the lists that it has had
+        self._shared: dict[str, Unreadable] = {}  # the names that its functions use
+
+    def final(self, question: object) -> object:
+        """The answer to a question, once all cells have been followed."""
+        answer = self.answers.get(question)
+        doubts = [code for lent, code in self._lent if lent is answer]
+        return self.changed.get(question) or (doubts[0] if doubts else answer)
 
     def follow(self, cell: str) -> None:
-        """In a cell that is not valid Python, such as one with %pip, each line stands alone."""
+        """In a cell that is not valid Python, such as one that lacks a comma, each line is read."""
+        if cell.startswith("%%say"):
+            return
+        cell = PASSED_OVER.sub("", cell)
         statements = _parse(cell)
         if statements is None:
-            statements = []
-            for line in map(str.strip, cell.splitlines()):
-                statements += _parse(line) or _parse(f"answers |= {{{line}\n}}") or []
-            if re.search(r"(?m)^answers\b", cell) and not re.search(r"(?m)^[%!]", cell):
-                self.skipped.append("a cell that sets `answers` is not valid Python")
-        for statement in statements:
+            self.has_invalid_cell |= bool(re.search(r"\banswers\b", cell))
+            statements = _line_by_line(cell)
+        if statements is None:
+            names = [ast.Name(word, ast.Store()) for word in re.findall(r"%?\w+", cell)]
+            self._doubt(names, cell)
+        for statement in statements or []:
             self._follow(statement)
 
     def _follow(self, statement: ast.stmt) -> None:
@@ -97,21 +123,47 @@ class _Reader:
             case ast.Assign([ast.Name("answers")], value):
                 self.answers = self._entries(value)
             case ast.AugAssign(ast.Name("answers"), ast.BitOr(), value) | ast.Expr(
-                ast.Call(ast.Attribute(ast.Name("answers"), "update"), [value])
+                ast.Call(ast.Attribute(ast.Name("answers"), "update"), [value], [])
             ):
                 self.answers |= self._entries(value)
             case ast.Assign([ast.Subscript(ast.Name("answers"), ast.Constant(question))], value):
                 self.answers[question] = self._value(value)
             case ast.Assign([ast.Name(name)], value):
                 self.names[name] = self._value(value)
-            case ast.ImportFrom("fractions", [ast.alias("Fraction", str(name))]):
-                self.names[name] = Fraction
+                if name in self._shared:
+                    self._lend(self.names[name], self._shared[name])
+            case ast.ImportFrom("fractions", [ast.alias("Fraction", alias)]):
+                self.names[alias or "Fraction"] = Fraction
             case _:
-                for node in ast.walk(statement):
-                    if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
-                        self.names[node.id] = Unreadable(node.id)
-                if re.search(r"\banswers(\[.*\])? *[|]?=[^=]", ast.unparse(statement)):
-                    self.skipped.append(ast.unparse(statement).splitlines()[0])
+                self._doubt(_may_change(statement), ast.unparse(statement))
+
+    def _doubt(self, nodes: Iterable[ast.AST], code: str) -> None:
+        """Put in doubt whatever these nodes, of code that we cannot follow, could change."""
+        doubt = Unreadable(" ".join(code.split()))
+        for node in nodes:
+            match node:
+                case ast.Subscript(ast.Name("answers"), ast.Constant(question), ast.Load()):
+                    self._lend(self.answers.get(question), doubt)
+                case ast.Subscript(ast.Name("answers"), ast.Constant(question)):
+                    self.changed[question] = doubt
+                case ast.Name(name) | ast.alias(name) if name in {"answers", *REACH_ANYTHING}:
+                    self.skipped += [] if doubt.code in self.skipped else [doubt.code]
+                case ast.Name(name, context):
+                    self._lend(self.names.get(name), doubt)
+                    if not isinstance(context, ast.Load):
+                        self.names[name] = doubt
+                case ast.alias(name, alias):
+                    self.names[alias or name] = doubt
+                case ast.Global():
+                    self.skipped.append(doubt.code)
+                case ast.FunctionDef() | ast.ClassDef() | ast.Lambda():
+                    self.names[getattr(node, "name", "")] = doubt
+                    used = (each.id for each in ast.walk(node) if isinstance(each, ast.Name))
+                    self._shared |= dict.fromkeys(used, doubt)
+
+    def _lend(self, value: object, doubt: Unreadable) -> None:
+        if isinstance(value, list):  # numbers and text cannot be changed in place
+            self._lent.append((value, doubt))
 
     def _entries(self, node: ast.expr) -> dict[object, object]:
         entries: dict[object, object] = {}
@@ -127,6 +179,7 @@ class _Reader:
         try:
             return self._evaluate(node)
         except (ValueError, TypeError, ArithmeticError, KeyError, RecursionError):
+            self._doubt(_may_change(node), ast.unparse(node))
             return Unreadable(ast.unparse(node))
 
     def _evaluate(self, node: ast.expr) -> Any:
@@ -146,6 +199,35 @@ class _Reader:
             case ast.Call(function, arguments, []) if self._evaluate(function) is Fraction:
                 return Fraction(*(_single(self._evaluate(each)) for each in arguments))
         raise ValueError
+
+
+def _may_change(node: ast.AST) -> Iterator[ast.AST]:
+    """The nodes of some code, without the variables that it only looks at."""
+    yield node
+    children = list(ast.iter_child_nodes(node))
+    match node:
+        case ast.Subscript(ast.Name("answers"), ast.Constant()):
+            children = []
+        case ast.Call(ast.Name(name) | ast.Attribute(_, name), arguments) if name in ONLY_LOOK:
+            looked_at = [each for each in arguments if isinstance(each, ast.Name)]
+            children = [each for each in children if each not in looked_at]
+        case ast.Expr(ast.Name()) | ast.FormattedValue(ast.Name()):
+            children = []
+    for child in children:
+        yield from _may_change(child)
+
+
+def _line_by_line(cell: str) -> list[ast.stmt] | None:
+    """Each line as a statement, or as an entry of `answers`; None if some line is neither."""
+    statements = []
+    for line in map(str.strip, cell.splitlines()):
+        line = {"answers = {": "answers = {}", "}": ""}.get(line, line)
+        is_entry = line.startswith(("'", '"'))
+        parsed = _parse(f"answers |= {{{line}\n}}" if is_entry else line)
+        if parsed is None:
+            return None
+        statements += parsed
+    return statements
 
 
 def _parse(code: str) -> list[ast.stmt] | None:
