@@ -115,3 +115,14 @@ def test_names_and_short_spans_in_plots():
     assert US.after(1, "vermont").equals(US.after(1, 8))
     assert mp.plots.lead(US, "go", "New York")[1].texts[0].get_text() == "589.98"
     assert mp.plots.race(US, rolls=20).get_xlim() == approx((1, 20))
+
+
+@pytest.mark.parametrize("of", ["visits", "after"])
+def test_a_race_that_is_decided_at_a_mark_is_drawn(of):
+    """In this game, the square that must be passed is not among the leaders."""
+    model = mp.Model("uk-classic", jail="stay")
+    settled = model.settling_time(3, of)
+    ax = mp.plots.race(model, (settled - 1, settled), 3, {"settled": settled}, of=of)
+    drawn = [line.get_ydata() for line in ax.lines if line.get_linestyle() == "-"]
+    assert any(a[0] <= b[0] and a[-1] > b[-1] for a in drawn for b in drawn)
+    assert of == "after" or any("Marylebone" in text.get_text() for text in ax.texts)

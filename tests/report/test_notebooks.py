@@ -24,7 +24,9 @@ from monopoly.report.teaching.handouts import for_students
 CHAPTERS = chapters()
 ROOT = Path(__file__).parents[2]
 SIX = str(Path(__file__).parents[1] / "boards/six.toml")
-each_chapter = pytest.mark.parametrize("chapter", CHAPTERS, ids=lambda chapter: chapter.stem)
+(PROOF,) = (chapter for chapter in CHAPTERS if chapter.number == "E")  # which has a form of its own
+USUAL = [chapter for chapter in CHAPTERS if chapter != PROOF]
+each_chapter = pytest.mark.parametrize("chapter", USUAL, ids=lambda chapter: chapter.stem)
 
 
 def code_cells(book):
@@ -99,6 +101,36 @@ def test_no_answer_is_given_away(chapter):
     answers = re.findall(r"\*\*(.+?)\*\*", solutions)
     assert answers or not chapter.number.isdigit()
     assert not [a for a in answers if re.search(rf"(?<![\d.]){re.escape(a)}(?!\d)", seen)]
+
+
+def test_the_study_on_one_page_needs_numpy_alone():
+    *plain, last = map(source, code_cells(PROOF.notebook))
+    code = "\n".join(plain)
+    assert len([line for line in code.splitlines() if line]) <= 80 and "monopoly" in last
+    assert re.findall(r"(?m)^\s*(?:import|from) (\w+)", code) == ["numpy"]
+    printed = subprocess.check_output([sys.executable, "-I", "-c", code], text=True)
+    assert re.findall(r"from roll (\d+)", printed) == ["38", "50", "590", "3143"]
+    assert "589.98 rolls" in printed
+
+
+def test_there_is_one_verdict_on_the_start():
+    """Chapter 15's checks hold its figures."""
+    said = [
+        re.search(r"In the standard game, starting on Go has three costs.*?steady state\.", text)[0]
+        for text in [
+            *(text_of(each.notebook["cells"]) for each in CHAPTERS if each.number in ("", "15")),
+            " ".join((ROOT / "notebooks/lessons/3.toml").read_text("utf-8").split()),
+            " ".join((ROOT / "README.md").read_text("utf-8").split()),
+        ]
+    ]
+    assert len({re.sub(r"[$\\{}]", "", each) for each in said}) == 1
+
+
+def test_the_summary_introduces_no_figure_that_is_not_there(run, tmp_path):
+    squares = [mp.Square("Go", "go"), mp.Square("Jail", "jail"), mp.Square("Off", "go_to_jail")]
+    board = mp.Board("Bare", [*squares, *map(mp.Square, "abcdef")]).write(tmp_path / "bare.toml")
+    text = words_of(run, "00_summary", str(board))
+    assert "propert" not in text and "blank cards" not in text and "whole groups" not in text
 
 
 def test_student_copies(tmp_path):
