@@ -15,7 +15,8 @@ from ..model import Model
 from .data import describe
 
 HERE = Path(__file__).parent
-SCRIPTS = ("sums.js", "settle.js", "draw.js", "edit.js", "app.js")
+STYLES = ("style.css", "slide.css")
+SCRIPTS = ("sums.js", "settle.js", "draw.js", "edit.js", "slide.js", "app.js")
 LONGEST_RING = 48  # beyond which names would be too small for a screen
 
 
@@ -27,7 +28,7 @@ class Explorer:
         data = json.dumps(describe(model) | {"seed": seed}, separators=(",", ":"))
         self.html = Template((HERE / "page.html").read_text("utf-8")).substitute(
             title=html.escape(model.board.name),
-            style=(HERE / "style.css").read_text("utf-8"),
+            style="".join((HERE / f).read_text("utf-8") for f in STYLES),
             script="".join((HERE / f).read_text("utf-8") for f in SCRIPTS),
             data=data.replace("<", "\\u003c"),
             **_board(model),

@@ -5,6 +5,7 @@ const runs = {}; // each jail policy keeps its own rolls
 const ui = { view: "next", selected: null, pinned: false };
 const TABS = [...$("tabs").children];
 const ASIDE = document.querySelector("aside");
+const ON_SLIDE = window.parent !== window && location.hash.slice(1) in SCENES;
 
 const here = () => ui.game.states[ui.state];
 const observed = () => ui.run.counts.map((n) => n / (ui.run.rolls || 1));
@@ -215,6 +216,7 @@ function render(hop = false) {
   drawSetup();
   drawEditor();
   drawDetail();
+  if (ON_SLIDE) drawSlide();
 }
 
 function on(id, event, change) {
@@ -268,7 +270,7 @@ on("copies", "change", () => setCopies(+$("copies").value));
 on("fewer", "click", () => setCopies($("copies").value - 1));
 on("more", "click", () => setCopies(+$("copies").value + 1));
 on("start", "change", () => change(edit.copies, $("start").value));
-on("put-back", "click", () => { change(PRINTED, null); $(`tab-${ui.view}`).focus(); });
+on("put-back", "click", () => { undoAll(); $(`tab-${ui.view}`).focus(); });
 for (const id of ["place", "carry"]) {
   on(id, "change", () => {
     const jailed = $("place").value === "jail", same = jailed === (here().attempts !== null);
@@ -288,18 +290,13 @@ document.body.classList.add("running");
 $("kind").append(...KINDS.map(({ name }, k) => new Option(name, k)));
 $("start").append(...ui.game.states.filter((s) => !s.doubles && !s.attempts).map((s) => new Option(s.label)));
 if (VIEWS[location.hash.slice(1)]) ui.view = location.hash.slice(1); // as in board.html#game
-arrange();
+if (ON_SLIDE) startSlide(location.hash.slice(1));
+else arrange();
 render();
-addEventListener("resize", () => { arrange(); drawDetail(); }); // as when a phone is turned
+addEventListener("resize", () => { if (!ON_SLIDE) arrange(); drawDetail(); }); // as when a phone is turned
 addEventListener("pageshow", () => setTimeout(render)); // after Back, a browser may refill the menus
 
-if (window.parent !== window && location.hash) { // on a lesson's slide, whose clicker must still work
-  document.body.classList.add("on-slide");
-  addEventListener("keydown", (event) => {
-    const slide = { PageDown: 1, PageUp: -1 }[event.key];
-    if (slide) { event.preventDefault(); window.parent.postMessage({ slide }, "*"); }
-  });
-} else if (window.frameElement) {
+if (!ON_SLIDE && window.frameElement) {
   document.body.classList.add("framed");
   const fit = () => {
     document.body.style.setProperty("--room", `${window.parent.innerHeight - 260}px`); // less a notebook's bars

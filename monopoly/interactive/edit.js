@@ -26,17 +26,32 @@ function setCopies(number) {
   change(copies, edit.start);
 }
 
+const policyWords = (policy) => $("policy").querySelector(`[value="${policy}"]`).textContent;
+
+/** Every way in which the game differs from the one that the page opened with. */
+function changes() {
+  const found = KINDS.filter(({ d, k }) => edit.copies[d][k] !== PRINTED[d][k])
+    .map(({ d, k, name }) => `${name} × ${edit.copies[d][k]}, not ${PRINTED[d][k]}`);
+  if (ui.game.start !== DATA.policies[ui.policy].start) found.push(`starting from ${ui.game.states[ui.game.start].label}`);
+  if (ui.policy !== DATA.policy) found.push(`in jail, ${policyWords(ui.policy)}, not ${policyWords(DATA.policy)}`);
+  return found;
+}
+
+function undoAll() {
+  if (ui.game.changed) change(PRINTED, null);
+  if (ui.policy !== DATA.policy) setPolicy(DATA.policy);
+}
+
 function drawEditor() {
   const kind = KINDS[$("kind").value];
   $("cards").hidden = !kind;
   if (kind) $("copies").value = edit.copies[kind.d][kind.k];
   $("start").value = ui.game.states[ui.game.start].label;
-  const changes = KINDS.filter(({ d, k }) => edit.copies[d][k] !== PRINTED[d][k])
-    .map(({ d, k, name }) => `${name} × ${edit.copies[d][k]}, not ${PRINTED[d][k]}`);
-  if (ui.game.start !== DATA.policies[ui.policy].start) changes.push(`starting from ${$("start").value}`);
-  $("changed").hidden = !ui.game.changed;
-  $("changes").textContent = `${changes.join("; ")}.`;
-  $("unchanged").textContent = ui.game.changed ? "changed" : "unchanged";
+  const listed = changes();
+  $("changed").hidden = !listed.length;
+  $("changes").textContent = `${listed.join("; ")}.`;
+  $("unchanged").textContent = listed.length ? "changed" : "unchanged";
+  $("policy-told").textContent = DATA.jail === null ? "" : ` (in jail: ${policyWords(ui.policy)})`;
 }
 
 /** Both settling times, the race for the top three in words, and its chart with a mark at roll n. */
@@ -61,11 +76,14 @@ function drawRace(n) {
   const reach = Math.max(...rolls.map((roll) => Math.abs(lead(roll))), 1e-6);
   const x = (roll) => 8 + (304 * roll) / last, y = (roll) => 58 - (38 * lead(roll)) / reach;
   const mark = n <= last ? `<circle cx="${x(n)}" cy="${y(n)}" r="4"/>` : "";
+  const crossing = !settled.top ? "" : `<path class="crossing" d="M${x(settled.top)} 20V96"/>` +
+    `<text class="crossing" x="${x(settled.top) + 4}" y="78">${race ? "they cross at" : "settled at"}` +
+    `<tspan x="${x(settled.top) + 4}" dy="14"> roll ${count(settled.top)}</tspan></text>`;
   $("race").innerHTML = `<path class="grid" d="M8 58H312"/><text x="8" y="12"></text><text x="8" y="110"></text>` +
-    `<text x="312" y="72" text-anchor="end">roll ${count(last)}</text>` +
+    `<text x="312" y="110" text-anchor="end">rolls 0 to ${count(last)}</text>${crossing}` +
     `<polyline points="${rolls.map((roll) => `${x(roll)},${y(roll)}`).join(" ")}"/>${mark}`;
   const [above, below] = $("race").querySelectorAll("text");
-  above.textContent = `↑ ${a} ahead (the scale is ± ${rough(reach)} visits)`;
+  above.textContent = `↑ ${a} ahead (scale: ± ${rough(reach)} visits)`;
   below.textContent = `↓ ${b} ahead`;
   $("race").style.display = "";
 }

@@ -307,7 +307,7 @@ def test_the_install_cell_keeps_its_source_as_text(tmp_path, monkeypatch):
     monkeypatch.setattr("importlib.util.find_spec", lambda name: None)
     with pytest.raises(RuntimeError, match="no such package"):
         exec(first, {})
-    assert calls == [[sys.executable, "-m", "pip", "install", "--", odd]]
+    assert calls == [[sys.executable, "-m", "pip", "install", "--prefer-binary", "--", odd]]
 
 
 def cells_of(number):

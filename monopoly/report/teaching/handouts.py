@@ -1,5 +1,7 @@
 """Copies of the notebooks, for a reader or a class."""
 
+import re
+from copy import deepcopy
 from pathlib import Path
 from typing import Any
 
@@ -20,6 +22,7 @@ from ..chapters import (
 )
 
 SPOILERS = {"answer", "check", "next"}
+LINK = re.compile(r"\[(?P<words>[^\[\]]*)\]\((?P<stem>\w+)\.ipynb[^)]*\)")
 INSTALL = """\
 # Run this first. It installs the package, if it is missing, which takes a minute or two.
 import importlib.util
@@ -27,7 +30,7 @@ import subprocess
 import sys
 
 if not getattr(importlib.util.find_spec("monopoly"), "origin", None):
-    command = [sys.executable, "-m", "pip", "install", "--", {}]
+    command = [sys.executable, "-m", "pip", "install", "--prefer-binary", "--", {}]
     result = subprocess.run(command, capture_output=True, text=True, errors="replace")
     importlib.invalidate_caches()
     if result.returncode:
@@ -73,6 +76,25 @@ def with_exercises(notebook: Notebook, chosen: list[int]) -> Notebook:
     return notebook | {"cells": kept}
 
 
+def without_dead_links(notebook: Notebook, stems: set[str]) -> Notebook:
+    """A copy in which a link to a notebook that is not among `stems` is only its words."""
+
+    def mended(lines: str | list[str]) -> list[str]:
+        text = LINK.sub(lambda link: link[0 if link["stem"] in stems else "words"], "".join(lines))
+        return text.splitlines(keepends=True)
+
+    kept = []
+    for cell in deepcopy(notebook["cells"]):
+        if "next" in tags(cell) and any(x["stem"] not in stems for x in LINK.finditer(source(cell))):
+            continue  # it says nothing but its link
+        cell["source"] = mended(cell["source"])
+        for output in cell.get("outputs", []):
+            if "text/markdown" in output.get("data", {}):
+                output["data"]["text/markdown"] = mended(output["data"]["text/markdown"])
+        kept.append(cell)
+    return notebook | {"cells": kept}
+
+
 def copies(
     chosen: list[Chapter], student: bool, install: str | None, exercises: list[int] | None
 ) -> dict[str, Notebook]:
@@ -81,7 +103,7 @@ def copies(
         raise InputError("--install: needs something that pip takes, such as a wheel")
     made = {}
     for chapter in chosen:
-        notebook = chapter.notebook
+        notebook = without_dead_links(chapter.notebook, {each.stem for each in chosen})
         if exercises and chapter.number == "C":
             notebook = with_exercises(notebook, exercises)
         if student:

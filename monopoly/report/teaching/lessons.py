@@ -5,6 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
+from bs4 import BeautifulSoup
 from jinja2 import Environment, FileSystemLoader
 
 from ... import __version__
@@ -41,6 +42,7 @@ def files(name: str, install: str | None, exercises: list[int] | None) -> dict[s
 
     values = {"m": Model(), "study": study}
     shared: dict[str, Any] = plan | {"name": name, "appendix_c": exercises, "install": install}
+    shared["chapters"] = chosen
     shared["markdown"] = lambda text: markup.Markdown({}).convert(fill(text, values))
     shared["style"] = (HERE / "report.css").read_text("utf-8")
     shared |= {"figure": _figure, "table": _table, "exercise": _exercise}
@@ -74,13 +76,32 @@ def _figure(number: str, name: str) -> dict[str, str]:
     raise InputError(f"chapter {number} has no stored figure {name!r}")
 
 
-def _table(number: str, start: str) -> str:
-    """The HTML of a chapter's stored table, whose caption has this start."""
+def _table(number: str, start: str, rows: list[str], columns: list[str]) -> dict[str, str]:
+    """A chapter's stored table, whose caption has this start: that caption, and the HTML."""
     outputs = [output["data"] for output in _outputs(number) if "data" in output]
-    for caption, table in zip(outputs, outputs[1:], strict=False):
-        if "".join(caption.get("text/markdown", "")).startswith(start) and "text/html" in table:
-            return "".join(table["text/html"])
+    for above, table in zip(outputs, outputs[1:], strict=False):
+        caption = "".join(above.get("text/markdown", ""))
+        if caption.startswith(start) and "text/html" in table:
+            html = _excerpt("".join(table["text/html"]), rows, columns)
+            return {"caption": markup.Markdown({}).convert(caption), "html": html}
     raise InputError(f"chapter {number} has no stored table whose caption starts {start!r}")
+
+
+def _excerpt(html: str, rows: list[str], columns: list[str]) -> str:
+    """A table with only the rows that start so, and the columns so headed. None named means all."""
+    table = BeautifulSoup(html, "html.parser")
+    lines = table.select("tr")
+    headings, *body = [[cell.get_text() for cell in line.select("th, td")] for line in lines]
+    rows = [choice("rows", name, [texts[0] for texts in body]) for name in rows]
+    columns = [choice("columns", name, headings) for name in columns]
+    for line, texts in zip(lines[1:], body, strict=True):
+        if rows and texts[0] not in rows:
+            line.extract()
+    for line in lines:
+        for heading, cell in zip(headings, line.select("th, td"), strict=False):
+            if columns and heading and heading not in columns:
+                cell.extract()
+    return str(table)
 
 
 def _exercise(number: str, exercise: int, solved: bool) -> str:

@@ -11,7 +11,7 @@ from ...io.files import decode, naming, read_bytes
 from ..builder.downloads import DOWNLOADS
 
 Check = Callable[[str, Any], Any]  # of a place and a value
-VIEWS = ("next", "expected", "observed", "ahead", "game")  # of the interactive board
+SCENES = ("next", "routes", "risk", "expected", "observed", "ahead", "game")  # of the live board
 PICTURES = ("figure", "table", "board")  # a slide has at most one
 
 
@@ -28,8 +28,8 @@ def _check_slide(place: str, slide: dict[str, Any]) -> None:
     pictures = [key for key in PICTURES if key in slide]
     if len(pictures) > 1:
         raise InputError(f"{place}: has {' and '.join(pictures)}, and room for only one")
-    if "table" not in slide and slide.keys() & {"rows", "columns"}:
-        raise InputError(f"{place}: rows and columns pick from a table, and it has none")
+    if "table" not in slide and slide.keys() & {"caption", "rows", "columns"}:
+        raise InputError(f"{place}: caption, rows and columns belong to a table, and it has none")
 
 
 def _table(
@@ -75,9 +75,10 @@ SLIDE: dict[str, Check] = {
     "text": _markdown,
     "figure": _pair(text, text),
     "table": _pair(text, text),
+    "caption": _markdown,
     "rows": _list_of(text),
     "columns": _list_of(text),
-    "board": partial(choice, choices=VIEWS),
+    "board": partial(choice, choices=SCENES),
 }
 TASK: dict[str, Check] = {"title": text, "text": _markdown, "solution": _markdown}
 PLAN: dict[str, Check] = {

@@ -1,0 +1,37 @@
+// The board on a lesson's slide, which shows only the parts that its scene needs.
+
+const SCENES = {
+  next: { view: "next", parts: ["roll-1", "thrown", "standing"] },
+  routes: { view: "next", parts: ["detail"] },
+  risk: { view: "next", parts: ["risk", "setup"] },
+  expected: { view: "expected", parts: ["leading"] },
+  observed: { view: "observed", parts: ["roll-100", "roll-10000", "leading"] },
+  ahead: { view: "ahead", parts: ["view-ahead", "leading"] },
+  game: { view: "game", parts: ["edit", "settling", "race"] },
+};
+const CLICKER = [" ", "ArrowRight", "ArrowLeft", "ArrowUp", "ArrowDown", "PageUp", "PageDown", "Home", "End"];
+
+function startSlide(scene) {
+  document.body.dataset.scene = scene;
+  ui.view = SCENES[scene].view;
+  for (const part of SCENES[scene].parts.map($)) {
+    part.classList.add("staged");
+    ASIDE.append(part);
+  }
+  $("setup").open = true;
+  for (const type of ["keydown", "keyup"]) { // some browsers press a button when the space bar comes up
+    addEventListener(type, (event) => {
+      if (!CLICKER.includes(event.key) || event.altKey) return;
+      event.preventDefault();
+      event.stopPropagation();
+      if (type === "keydown") window.parent.postMessage({ key: event.key }, "*");
+    }, { capture: true });
+  }
+}
+
+/** In large type, what the squares' own print is too small to say. */
+function drawSlide() {
+  $("standing").textContent = `Now on square ${here().square}`;
+  $("leaders-title").textContent = ui.shown.title.replace(/, in %$/, "");
+  drawTop($("leaders"), ui.shown.values, percent, 2);
+}
