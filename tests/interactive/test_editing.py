@@ -47,6 +47,28 @@ def test_blank_cards_by_keyboard(page, show):
     assert settles(page) == [590, 3143] and page.is_hidden("#changed")
 
 
+def test_every_change_is_listed_and_one_button_undoes_all(page, show):
+    show(mp.Model())
+    page.click("#setup summary")
+    page.select_option("#policy", "stay")
+    assert page.inner_text("#changes") == "in jail, stay and roll, not pay at once."
+    assert page.inner_text("#unchanged") == "changed" and settles(page)[0] == 153
+    page.click("#more")
+    page.select_option("#start", "Boardwalk")
+    assert len(page.inner_text("#changes").split("; ")) == 3
+    page.click("#put-back")
+    assert settles(page) == [590, 3143] and page.is_hidden("#changed")
+    assert page.input_value("#policy") == "leave"
+
+
+def test_the_race_marks_where_its_line_crosses_zero(page, show):
+    show(mp.Model())
+    assert page.text_content("#race text.crossing") == "they cross at roll 590"
+    points = page.get_attribute("#race polyline", "points").split()
+    last_behind = max(x for x, y in (map(float, point.split(",")) for point in points) if y > 58)
+    assert abs(page.locator("#race path.crossing").evaluate("e => e.getBBox().x") - last_behind) < 2
+
+
 @pytest.mark.parametrize("jail", ["leave", "stay"])
 def test_random_edits_agree_with_the_package(page, show, jail):
     rng, us = random.Random(jail), mp.Board.read("us")

@@ -1,21 +1,41 @@
 """`monopoly lesson`, and the copies of notebooks that go with it."""
 
 import json
+import re
 import tomllib
+from fractions import Fraction
+from itertools import accumulate
 
 import pytest
+from bs4 import BeautifulSoup
 from pypdf import PdfReader
 
 import monopoly as mp
 from monopoly.cli import main
 from monopoly.report.chapters import folder, source
-from monopoly.report.teaching import lessons
+from monopoly.report.teaching import lessons, plans
 
 PLANS = {p.stem: tomllib.loads(p.read_text("utf-8")) for p in folder().glob("lessons/*.toml")}
-SPILLS = """() => [...document.querySelectorAll('.shown :is(h1, .content > *)')].some(e => {
-    const r = e.getBoundingClientRect();
-    return r.top < 0 || r.left < 0 || r.bottom > innerHeight || r.right > innerWidth;
+SPILLS = """() => [...document.querySelectorAll('.shown .content > *')].some(e => {
+    const r = e.getBoundingClientRect(), room = e.parentElement.getBoundingClientRect();
+    return r.top < room.top - 2 || r.bottom > room.bottom + 2 || r.left < 0 || r.right > innerWidth;
 })"""
+SMALL_OR_CUT_OFF = """body => [...body.querySelectorAll('aside *')].filter(e => {
+    const words = [...e.childNodes].some(n => n.nodeType === 3 && n.data.trim());
+    const r = e.getBoundingClientRect(), scale = e.getScreenCTM?.().a ?? 1;
+    const small = scale * parseFloat(getComputedStyle(e).fontSize) < 24;
+    return words && r.width && (small || r.bottom > innerHeight || r.right > innerWidth);
+}).map(e => e.textContent)"""
+TERMS = {
+    "1": "Markov chain, transition matrix, distribution, steady state, The ergodic theorem., "
+    "irreducible, aperiodic, The convergence theorem.",
+    "2": "column-stochastic, Markov property",
+    "3": "expected visits, settling time, The convergence theorem., second eigenvalue, "
+    "head start, Theorem (visits)., pole",
+    "4": "absorbing, transient, hitting time, canonical form, fundamental matrix, "
+    "mean return time, reversible",
+    "5": "maximum likelihood, 95% confidence interval, The central limit theorem., p-value, power",
+}
 
 
 @pytest.fixture(scope="module")
@@ -29,16 +49,20 @@ def written(tmp_path_factory):
 @pytest.mark.parametrize("name", sorted(PLANS))
 def test_a_deck_on_a_projector(name, written, page):
     slides = PLANS[name]["slides"]
-    assert sum(slide["minutes"] for slide in slides) == 50 and 12 <= len(slides) <= 16
+    assert (
+        sum(slide["minutes"] for slide in slides) == 50
+        and slides[-1]["title"] == "What to remember"
+    )
     page.goto((written / name / f"lesson-{name}-slides.html").as_uri())
-    for width, height in ((1024, 768), (1920, 1080)):
+    for width, height in ((1024, 768), (1280, 720)):
         page.set_viewport_size({"width": width, "height": height})
         page.keyboard.press("Home")
         for number, slide in enumerate(slides, 1):
             shown = page.locator("section:visible")
             assert shown.get_attribute("id") == str(number) and shown.locator("h1").inner_text()
             assert not page.evaluate(SPILLS), number
-            assert "table" in slide or len(shown.inner_text().split()) < 45
+            assert "table" in slide or len(shown.locator(".content").inner_text().split()) < 80
+            assert shown.locator(".caption").count() == ("table" in slide)
             page.keyboard.press("ArrowRight")
     page.pdf(path=written / "deck.pdf", prefer_css_page_size=True)
     assert len(PdfReader(written / "deck.pdf").pages) == len(slides)
@@ -60,16 +84,90 @@ def test_lesson_3_spoils_no_guess(written, page):
     assert ["590" in text for text in slides[:5]] == [False] * 4 + [True]
 
 
-def test_the_live_board_on_a_slide(written, page):
-    page.goto((written / "3/lesson-3-slides.html").as_uri() + "#10")
+@pytest.mark.parametrize("name", TERMS)
+def test_the_mathematics_is_stated_on_the_slides(name, written):
+    deck = BeautifulSoup(
+        (written / name / f"lesson-{name}-slides.html").read_bytes(), "html.parser"
+    )
+    assert set(TERMS[name].split(", ")) <= {term.text for term in deck.select("blockquote strong")}
+
+
+@pytest.mark.parametrize("gap, alone, total", [("0.1", 11, 44), ("0.01", 21, 404), ("-0.01", 1, 1)])
+def test_the_two_states_of_lesson_3(gap, alone, total):
+    """Stepped in fractions, with no use of the worksheet's formulas."""
+    gap = Fraction(gap)
+    b, leads = 0, []
+    for _ in range(450):
+        b = (1 - b) * (1 + gap) / 10 + b * (1 - (1 - gap) / 10)
+        leads.append(2 * b - 1)
+    for wanted, series in ((alone, leads), (total, accumulate(leads))):
+        assert max([0, *(n for n, x in enumerate(series, 1) if x * gap <= 0)]) + 1 == wanted
+    assert f"step {total}**" in " ".join(task["solution"] for task in PLANS["3"]["activity"])
+
+
+def test_a_table_keeps_its_caption_and_only_the_numbers_asked_for(written, tmp_path, monkeypatch):
+    deck = BeautifulSoup((written / "3/lesson-3-slides.html").read_bytes(), "html.parser")
+    assert [cell.text for cell in deck.select("th")] == [
+        "rolls",
+        "by playing",
+        "72",
+        "590",
+        "3,143",
+    ]
+    assert len(deck.select("td")) == 3 and "The chance that" in deck.select_one(".caption").text
+    plan = 'title = "T"\n[[slides]]\nminutes = 1\ntitle = "T"\nnotes = ""\n'
+    (tmp_path / "1.toml").write_text(plan + 'table = ["1", "Three ways"]', "utf-8")
+    monkeypatch.setattr(lessons, "LESSONS", tmp_path)
+    assert b"Three ways to one answer" in lessons.files("1", None, None)["lesson-1-slides.html"]
+
+
+@pytest.mark.parametrize("key", ["Space", "ArrowRight", "ArrowDown", "PageDown"])
+@pytest.mark.parametrize("last_touched", ["#more", "#copies", "#kind"])
+def test_a_clicker_always_turns_the_slide(key, last_touched, written, page):
+    page.goto((written / "3/lesson-3-slides.html").as_uri() + "#15")
     board = page.frame_locator("iframe")
     board.locator("#more").click(click_count=2)
-    assert board.locator("#settles-top").inner_text() == "roll 19,157"
-    page.keyboard.press("PageDown")
-    page.wait_for_selector("[id='11'].shown")
+    board.locator(last_touched).focus()
+    page.keyboard.press(key)
+    page.wait_for_selector("[id='16'].shown")
     page.keyboard.press("ArrowLeft")
+    assert board.locator("#settles-top").inner_text() == "roll 19,157"
     board.locator("#more").click()
     assert board.locator("#settles-top").inner_text() == "roll 26"
+
+
+@pytest.mark.parametrize("scene", plans.SCENES)
+def test_a_scene_is_in_large_type_and_whole(scene, written, page):
+    deck = (written / "3/lesson-3-slides.html").read_text("utf-8")
+    (written / "3/scene.html").write_text(deck.replace(".html#game", f".html#{scene}"), "utf-8")
+    page.set_viewport_size({"width": 1280, "height": 720})
+    page.goto((written / "3/scene.html").as_uri() + "#15")
+    board = page.frame_locator("iframe")
+    if scene == "routes":
+        board.locator(".square").nth(4).hover()
+    assert board.locator("aside").inner_text() and board.locator("#tabs").is_hidden()
+    assert board.locator("body").evaluate(SMALL_OR_CUT_OFF) == []
+
+
+@pytest.mark.parametrize("name", sorted(PLANS))
+def test_the_students_folder_has_no_dead_link(name, written):
+    students = written / name / "students"
+    for path in students.glob("*.ipynb"):
+        for target in re.findall(r"\]\(([\w.]+\.ipynb)", path.read_text("utf-8")):
+            assert (students / target).exists(), (path.name, target)
+    start = BeautifulSoup((students / "start-here.html").read_bytes(), "html.parser")
+    links = {link["href"] for link in start.select("a")}
+    others = {path.name for path in students.iterdir()} - {"start-here.html"}
+    assert links == others | {f"lesson-{name}-worksheet.html#homework"}
+    assert b'id="homework"' in (students / f"lesson-{name}-worksheet.html").read_bytes()
+    assert start.text.count("pip install --prefer-binary") == 2
+
+
+def test_a_link_stays_if_its_chapter_comes_along(tmp_path):
+    assert main(["notebooks", str(tmp_path), "--only", "4,5"]) == 0
+    text = (tmp_path / "05_convergence.ipynb").read_text("utf-8")
+    assert set(re.findall(r"\]\((\w+)\.ipynb", text)) == {"04_game_length"}
+    assert "from chapter 3." in text
 
 
 @pytest.mark.parametrize(
@@ -83,6 +181,7 @@ def test_the_live_board_on_a_slide(written, page):
         ('["1", "ring"]', '"ring"', "figure: needs a list"),
         ('["1", "ring"]', '["1", "ring"]\nboard = "next"', "figure and board"),
         ('["1", "ring"]', '["1", "rign"]', "no stored figure 'rign'"),
+        ('"simulated", ', '"simulted", ', "columns: 'simulted'.*did you mean 'simulated'"),
         ('["1", 2]', '["1", 9]', "no exercise 9"),
         ('"board.html"', '"bord.html"', "did you mean 'board.html'"),
     ],

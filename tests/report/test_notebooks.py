@@ -116,10 +116,12 @@ def test_the_study_on_one_page_needs_numpy_alone():
 def test_there_is_one_verdict_on_the_start():
     """Chapter 15's checks hold its figures."""
     said = [
-        re.search(r"In the standard game, starting on Go has three costs.*?steady state\.", text)[0]
+        re.search(r"In the standard game, we measure three effects.*?steady state\.", text)[0]
         for text in [
             *(text_of(each.notebook["cells"]) for each in CHAPTERS if each.number in ("", "15")),
-            " ".join((ROOT / "notebooks/lessons/3.toml").read_text("utf-8").split()),
+            " ".join(
+                (ROOT / "notebooks/lessons/3.toml").read_text("utf-8").replace("\n- ", " ").split()
+            ),
             " ".join((ROOT / "README.md").read_text("utf-8").split()),
         ]
     ]

@@ -85,7 +85,9 @@ def without_dead_links(notebook: Notebook, stems: set[str]) -> Notebook:
 
     kept = []
     for cell in deepcopy(notebook["cells"]):
-        if "next" in tags(cell) and any(x["stem"] not in stems for x in LINK.finditer(source(cell))):
+        if "next" in tags(cell) and any(
+            x["stem"] not in stems for x in LINK.finditer(source(cell))
+        ):
             continue  # it says nothing but its link
         cell["source"] = mended(cell["source"])
         for output in cell.get("outputs", []):
