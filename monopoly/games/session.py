@@ -20,7 +20,7 @@ from .engine.state import NOBODY, GameState
 from .host import Host
 from .position import Position
 from .seat import Seat
-from .settings import Settings, check_cash
+from .settings import Settings, check_cash, check_salary
 from .strategy import own_decisions
 
 COMPILING = "Compiling the game. This takes up to a minute, and is then cached."
@@ -37,6 +37,7 @@ class Session:
         if start is None:
             check_cash(settings.model.board, settings.cash)
             start = Position([Seat(settings.cash)] * len(players))
+        check_salary(settings.model.board)
         expect("start", start, Position)
         if len(start.seats) != len(players):
             if any(player != players[0] for player in players):

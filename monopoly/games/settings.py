@@ -76,12 +76,25 @@ USUAL_HOUSE_RULES = {name: getattr(Settings, name) for name in HOUSE_RULES}
 
 def check_cash(board: Board, cash: float) -> None:
     """Refuse the usual cash on a board that is priced so that it could buy nothing."""
-    cheapest = min((board.squares[i].price or 0 for i in board.properties), default=0)
-    if cash == CASH and cheapest > CASH:
+    if cash == CASH and _cheapest(board) > CASH:
         raise InputError(
             f"cash: the usual {CASH:,} buys nothing on the board {board.name!r}, whose cheapest "
-            f"deed costs {cheapest:,}; set cash to what each player starts with"
+            f"deed costs {_cheapest(board):,}; set cash to what each player starts with"
         )
+
+
+def check_salary(board: Board) -> None:
+    """Refuse the usual salary beside prices of another scale. A table of squares inherits it."""
+    if board.salary == Board.salary and _cheapest(board) > 100 * board.salary:
+        raise InputError(
+            f"salary: the usual {board.salary:,} is next to nothing on the board {board.name!r}, "
+            f"whose cheapest deed costs {_cheapest(board):,}; set the board's salary, its fine "
+            "and the sums on its cards"
+        )
+
+
+def _cheapest(board: Board) -> float:
+    return min((board.squares[i].price or 0 for i in board.properties), default=0)
 
 
 def _seated(players: int | Sequence[Entrant]) -> tuple[Entrant, ...]:

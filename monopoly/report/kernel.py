@@ -23,6 +23,8 @@ from . import cells
 from .cells import Use
 from .settings import RULES
 
+PREAMBLE = {"forget_parameters", "check_parameters"}  # the parameters and the setup call these
+
 
 @dataclass(frozen=True, eq=False)
 class Fact:
@@ -62,6 +64,7 @@ class Kernel:
         self._shell = shell
         self._origins: dict[str, Origin] = {}
         self._latest: dict[str, Fact] = {}
+        self._changed_by: dict[str, str] = {}  # the cell, unless it is the parameters or the setup
         self._running = ""
         self._values_before: dict[str, Any] = {}
         self._game_before: dict[str, Fact] = {}
@@ -76,6 +79,7 @@ class Kernel:
 
     def refuse_old_values(self, names: Iterable[str]) -> None:
         """Refuse the running cell, if it or its template's `names` read what is out of date."""
+        self._refuse_old_rules()
         used = self._uses(self._running, sorted(names))
         game = self._game()
         old = [name for name in cells.inputs(used) if self._is_old(name, game)]
@@ -83,9 +87,20 @@ class Kernel:
             return
         steps = "".join(f"\n    {cell}" for cell in self._cells_to_run(old, game))
         raise InputError(
-            f"{old[0]} is out of date, since {self._cause(old[0], game)}. Run all cells; or these, "
-            f"in this order, and then this one:{steps}"
+            f"the variable `{old[0]}` is out of date, since {self._cause(old[0], game)}. Run all "
+            f"cells; or these, in this order, and then this one:{steps}"
         )
+
+    def _refuse_old_rules(self) -> None:
+        """Refuse a model whose rules were made from a class that has since been edited."""
+        used = type(getattr(self.values.get("m"), "rules", None))
+        latest = self.values.get(used.__name__)
+        is_ours = used.__module__ == self.values["__name__"] and isinstance(latest, type)
+        if is_ours and latest is not used and _definition(latest) != _definition(used):
+            raise InputError(
+                f"the class {used.__name__} has changed since `rules` was set. Keep its cell above "
+                "the parameters, beginning with `import monopoly as mp`, and run all cells"
+            )
 
     def _uses(self, cell: str, template: Iterable[str] = ()) -> list[Use]:
         python = self._shell.transform_cell(cells.TIMING.sub(r"\1", cell))
@@ -116,6 +131,7 @@ class Kernel:
         inputs = cells.inputs(used)
         inherited = [self._origins[name].facts for name in inputs if name in self._origins]
         game = self._game()
+        self._note_changes(game, "" if PREAMBLE & {use.name for use in used} else label)
         before = self._values_before
         changed = {name for name in self.values if self.values[name] is not before.get(name)}
         last_set = {use.name: k for k, use in enumerate(used) if use.sets}
@@ -131,6 +147,11 @@ class Kernel:
         self._origins |= origins
         self._running = ""
         self._values_before = dict(self.values)
+
+    def _note_changes(self, game: dict[str, Fact], cell: str) -> None:
+        for name, fact in game.items():
+            if fact is not self._game_before.get(name):
+                self._changed_by[name] = cell
 
     def _origin_of_the_model(self, origin: Origin, game: dict[str, Fact]) -> Origin:
         """A new `m` stands for a model's parameters as they are; a changed one, as they were."""
@@ -166,9 +187,14 @@ class Kernel:
         if not (broken := self._broken(name, game)):
             return "the cell that set it did not finish"
         then = broken[0]
-        if then.shown == game[then.name].shown:
-            return f"{then.name} has changed"
-        return f"{then.name} was {then.shown} and is now {game[then.name].shown}"
+        now = game[then.name].shown
+        change = "has changed" if then.shown == now else f"was {then.shown} and is now {now}"
+        if not (cell := self._changed_by.get(then.name)):
+            return f"{then.name} {change}"
+        return (
+            f"{then.name} {change}. That was done in the cell “{cell}”. If it stands above this "
+            "one, first use another name there, or move the change to the cell of parameters"
+        )
 
     def _cells_to_run(self, names: list[str], game: dict[str, Fact]) -> list[str]:
         """Those that set the `names`, each after the cells whose results it needs."""
@@ -207,6 +233,15 @@ def _copied(value: Any) -> object:
     if isinstance(value, Rules):
         return type(value), _copied(vars(value))
     return id(value) if isinstance(value, pd.DataFrame) else value
+
+
+def _definition(kind: object) -> dict[str, object]:
+    """A class's methods and constants, which are equal if the same text is run twice."""
+    return {
+        name: getattr(member, "__code__", None) or _copied(member)
+        for name, member in vars(kind).items()
+        if callable(member) or not name.startswith(("__", "_abc"))
+    }
 
 
 def _agree(first: Fact, second: Fact) -> bool:

@@ -68,7 +68,7 @@ def _endless(model: Model, cash: float | None, house_rules: dict[str, Any]) -> s
     try:
         ended = (game.play(200, seed=1).left == 1).sum()
     except InputError as error:
-        return str(error).removeprefix("cash: ")
+        return str(error).removeprefix("cash: ").removeprefix("salary: ")
     few = f"only {ended} of 200 games" if ended else "none of 200 games"
     board = f"on the board {model.board.name!r}"
     return f"{few} of four players {board} ended within 1,000 rounds" if ended < 10 else ""

@@ -38,8 +38,11 @@ def test_a_prisoners_rent_still_counts_in_weighing_jail():
     assert game.story(1, rounds=1, start=start).query("event == 'fine' and player == 0").empty
 
 
-def test_the_usual_cash_must_buy_something():
-    dear = mp.Model(replace(RING, squares=[replace(ELM, price=600_000), *RING.squares[::2]]))
+def test_the_usual_cash_and_salary_must_fit_the_prices():
+    board = replace(RING, squares=[replace(ELM, price=600_000), *RING.squares[::2]])
+    with pytest.raises(mp.InputError, match="salary: the usual 200 is next to nothing.*600,000"):
+        mp.Game(mp.Model(replace(board, salary=200)), cash=15_000_000).odds(10)
+    dear = mp.Model(replace(board, salary=2_000_000))
     with pytest.raises(mp.InputError, match="cash: the usual 1,500 buys nothing.*600,000"):
         mp.Game(dear).odds(10)
     assert "set cash" in study.lacks(dear, "winners", 1500)

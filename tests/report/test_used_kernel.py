@@ -86,11 +86,28 @@ def test_rules_that_are_pasted_in(run, five):
     assert "**18 rolls**" in str(said(run, answer))
 
 
+def test_a_class_of_rules_that_is_edited(run, five):
+    """Its cell stands below the parameters, so running all gives them the earlier class."""
+    parameters, setup, results, answer = five
+    pasted = next(text for text in code_of(CHAPTERS["8"]) if "class SnakeEyes" in text)
+    parameters = parameters.replace("rules = None", "rules = SnakeEyes()")
+    for text in (pasted, parameters, setup, pasted, results):
+        run(text)
+    assert "**18 rolls**" in str(said(run, answer))
+    for text in (parameters, setup, pasted.replace("(1, 1)", "(6, 6)"), results):
+        run(text)
+    with pytest.raises(mp.InputError, match="the class SnakeEyes has changed"):
+        run(answer)
+    for text in (parameters, setup, results):
+        run(text)
+    assert "**18 rolls**" not in str(said(run, answer))
+
+
 def test_a_loop_over_a_parameter(run, five):
     *_, answer = five
     run("for top in (3, 4):\n    print(m.settling_time(top))")
     assert run("print(settled)")[1] == "590\n"
-    with pytest.raises(mp.InputError, match="top was 3 and is now 4"):
+    with pytest.raises(mp.InputError, match="top was 3 and is now 4.*done in the cell.*for top"):
         run(answer)
     run("top = 3")
     assert "**590 rolls**" in str(said(run, answer))
@@ -148,7 +165,7 @@ def test_ways_for_an_old_value_to_slip_through(run, history):
         except ZeroDivisionError:
             assert "1 / 0" in text
     for speaking in ("%%say\n{{ a }}", "table({'a': [str(a)]}, '')", "figure('a', '{{ a }}', '')"):
-        with pytest.raises(mp.InputError, match="a is out of date"):
+        with pytest.raises(mp.InputError, match="`a` is out of date"):
             run(speaking)
 
 

@@ -104,7 +104,10 @@ def _money(place: str, cell: str, separator: str | None) -> float | None:
     number = rf"([1-9]\d{{0,2}}(?:[{marks}]\d{{3}})+|\d+)(?:[.,](\d+))?"
     found = re.fullmatch(f"{sign} ?{number} ?{sign}", cell)
     if not found:
-        raise InputError(f"{place}: {cell!r} is not an amount of money, zero or more")
+        raise InputError(
+            f"{place}: {cell!r} is not an amount of money, zero or more; write it in figures, in "
+            "full, and a utility's rent as the multiple of the dice, such as 4"
+        )
     return float(re.sub(r"\D", "", found[1]) + "." + (found[2] or "0"))
 
 
