@@ -67,7 +67,7 @@ def squares(
             ax.legend(
                 keys, map(plain, legend), ncols=2, loc="lower right", bbox_to_anchor=(1, 0.98)
             )
-    for i in np.flatnonzero(highest > top):
+    for i in np.flatnonzero(np.nan_to_num(np.fmax(values, others)) > top):
         form = ".3g" if not percent else ".2%" if top > 0.005 else ".3%"
         text = f"{values[i]:{form}}" + (f" (dot {others[i]:{form}})" if dots is not None else "")
         side = 1 if i < 0.6 * len(x) else -1
