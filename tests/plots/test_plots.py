@@ -126,3 +126,10 @@ def test_a_race_that_is_decided_at_a_mark_is_drawn(of):
     drawn = [line.get_ydata() for line in ax.lines if line.get_linestyle() == "-"]
     assert any(a[0] <= b[0] and a[-1] > b[-1] for a in drawn for b in drawn)
     assert of == "after" or any("Marylebone" in text.get_text() for text in ax.texts)
+
+
+def test_a_bar_that_is_whole_gets_no_arrow_for_its_long_error_bar():
+    m = mp.Model()
+    values = pd.Series(0.01, m.board.labels)
+    errors = pd.Series([1.0] + [0.001] * 39, m.board.labels)
+    assert texts(mp.plots.squares(m, values, errors=errors)) == []

@@ -135,6 +135,12 @@ def test_the_summary_introduces_no_figure_that_is_not_there(run, tmp_path):
     assert "propert" not in text and "blank cards" not in text and "whole groups" not in text
 
 
+def test_the_summary_draws_no_change_where_only_names_differ(run, tmp_path):
+    board = replace(mp.Board.read("us"), name="Ours").write(tmp_path / "ours.toml")
+    assert "less that of the square" not in words_of(run, "00_summary", str(board))
+    assert "less that of the square" in words_of(run, "00_summary", "uk-classic")
+
+
 def test_student_copies(tmp_path):
     (tmp_path / "03_exact_chain.ipynb").write_text("my work", "utf-8")
     assert main(["notebooks", str(tmp_path), "--student"]) == 0
