@@ -104,10 +104,9 @@ def _finished(every: list[Chapter], files: Files, runs: dict[str, Any]) -> list[
 def _still_needed(every: list[Chapter], done: list[Chapter], files: Files, pages: Files) -> Files:
     """The files that stay beside the new `pages`."""
     needed = {n for c in done for n in [*_names(c), *(f"notebooks/{n}" for n in c.files.values())]}
+    finished = {chapter.stem for chapter in done}
     for chapter in every:
-        if chapter.stem not in {
-            each.stem for each in done
-        }:  # whatever there is of it stays as it is
+        if chapter.stem not in finished:  # whatever there is of it stays as it is
             needed |= {chapter.page, *_names(chapter)}
             needed |= {name for name in files if name.startswith(page.figures_start(chapter))}
     if all(files.get(name) == data for name, data in pages.items()):

@@ -85,11 +85,10 @@ def without_dead_links(notebook: Notebook, stems: set[str]) -> Notebook:
 
     kept = []
     for cell in deepcopy(notebook["cells"]):
-        if "next" in tags(cell) and any(
-            x["stem"] not in stems for x in LINK.finditer(source(cell))
-        ):
-            continue  # it says nothing but its link
-        cell["source"] = mended(cell["source"])
+        written = source(cell)
+        cell["source"] = mended(written)
+        if "next" in tags(cell) and source(cell) != written:
+            continue  # it said nothing but its link
         for output in cell.get("outputs", []):
             if "text/markdown" in output.get("data", {}):
                 output["data"]["text/markdown"] = mended(output["data"]["text/markdown"])
@@ -103,9 +102,10 @@ def copies(
     """By file name. With `install`, a first cell installs the package, if it is missing."""
     if install is not None and not install.strip():
         raise InputError("--install: needs something that pip takes, such as a wheel")
+    stems = {chapter.stem for chapter in chosen}
     made = {}
     for chapter in chosen:
-        notebook = without_dead_links(chapter.notebook, {each.stem for each in chosen})
+        notebook = without_dead_links(chapter.notebook, stems)
         if exercises and chapter.number == "C":
             notebook = with_exercises(notebook, exercises)
         if student:
